@@ -1,0 +1,312 @@
+#include "signature/print.h"
+
+#include <inttypes.h>
+
+/* Stands for a type's own name until it is known whether the definition is new. */
+#define OWN_NAME "@"
+
+struct Printer {
+    GString *out;
+    Naming naming;
+    Arena *names;   /* lives as long as the printer */
+    Arena *scratch; /* lives until printer_forget_types */
+    GHashTable *by_type;
+    GHashTable *by_definition;
+    GHashTable *taken_names;
+    unsigned invented_names;
+};
+
+Printer *printer_new(GString *out, Naming naming)
+{
+    Printer *printer = g_new(Printer, 1);
+
+    *printer = (Printer){
+        .out = out,
+        .naming = naming,
+        .names = arena_new(),
+        .scratch = arena_new(),
+        .by_type = g_hash_table_new(NULL, NULL),
+        .by_definition = g_hash_table_new(g_str_hash, g_str_equal),
+        .taken_names = g_hash_table_new(g_str_hash, g_str_equal),
+    };
+    return printer;
+}
+
+void printer_free(Printer *printer)
+{
+    g_hash_table_unref(printer->by_type);
+    g_hash_table_unref(printer->by_definition);
+    g_hash_table_unref(printer->taken_names);
+    arena_free(printer->names);
+    arena_free(printer->scratch);
+    g_free(printer);
+}
+
+void printer_forget_types(Printer *printer)
+{
+    g_hash_table_remove_all(printer->by_type);
+    arena_free(printer->scratch);
+    printer->scratch = arena_new();
+}
+
+const char *print_field_name(Arena *arena, Naming naming, const Member *member, unsigned index)
+{
+    if (naming == NAMES_USERS && member->name != NULL)
+        return member->name;
+    return index < 26 ? arena_printf(arena, "%c", 'a' + index) : arena_printf(arena, "m%u", index);
+}
+
+static bool has_value_named(const Signature *signature, const char *name)
+{
+    for (unsigned i = 0; i < signature->value_count; i++)
+        if (g_strcmp0(signature->values[i].name, name) == 0)
+            return true;
+    return false;
+}
+
+const char *print_value_name(Arena *arena, Naming naming, const Signature *signature,
+                             unsigned value)
+{
+    if (naming == NAMES_USERS && signature->values[value].name != NULL)
+        return signature->values[value].name;
+    const char *name =
+        value == RESULT ? "result" : arena_printf(arena, "a%u", value - FIRST_ARGUMENT);
+
+    while (naming == NAMES_USERS && has_value_named(signature, name))
+        name = arena_printf(arena, "%s_", name);
+    return name;
+}
+
+static const char *aligned_attribute(Printer *printer, unsigned align_bytes)
+{
+    return align_bytes
+               ? arena_printf(printer->scratch, " __attribute__((aligned(%u)))", align_bytes)
+               : "";
+}
+
+static void append_tag(Printer *printer, GString *text, const char *keyword, const Type *type)
+{
+    g_string_append(text, keyword);
+    if (type->is_packed)
+        g_string_append(text, " __attribute__((packed))");
+    if (type->is_ms_struct)
+        g_string_append(text, " __attribute__((ms_struct))");
+    if (type->is_transparent)
+        g_string_append(text, " __attribute__((transparent_union))");
+    g_string_append(text, aligned_attribute(printer, type->align_bytes));
+}
+
+static void append_record(Printer *printer, GString *text, const Type *record,
+                          unsigned *next_field);
+
+static void append_member(Printer *printer, GString *text, const Type *record, const Member *member,
+                          unsigned *next_field)
+{
+    const char *aligned = aligned_attribute(printer, member->align_bytes);
+    const char *name = "";
+
+    if (member->align_bytes > 0 && member->align_spelling == ALIGN_ALIGNAS)
+        g_string_append_printf(text, "_Alignas(%u) ", member->align_bytes);
+    if (member_is_anonymous(record, member)) {
+        append_record(printer, text, member->type, next_field);
+        return;
+    }
+    if (!(member->is_bit_field && member->is_unnamed))
+        name = print_field_name(printer->scratch, printer->naming, member, (*next_field)++);
+    if (member->align_spelling == ALIGN_AFTER_STAR)
+        name = arena_printf(printer->scratch, "%s %s", aligned, name);
+    g_string_append(text, printer_declaration(printer, member->type, name));
+    if (member->is_bit_field)
+        g_string_append_printf(text, " : %u", member->width_bits);
+    if (member->is_packed)
+        g_string_append(text, " __attribute__((packed))");
+    if (member->align_spelling == ALIGN_ATTRIBUTE)
+        g_string_append(text, aligned);
+}
+
+static void append_record(Printer *printer, GString *text, const Type *record, unsigned *next_field)
+{
+    append_tag(printer, text, record->kind == TYPE_UNION ? "union" : "struct", record);
+    g_string_append(text, " { ");
+    for (unsigned i = 0; i < record->member_count; i++) {
+        append_member(printer, text, record, &record->members[i], next_field);
+        g_string_append(text, "; ");
+    }
+    g_string_append_c(text, '}');
+}
+
+static void append_enum(Printer *printer, GString *text, const Type *type)
+{
+    append_tag(printer, text, "enum", type);
+    if (type->element != NULL)
+        g_string_append_printf(text, " : %s", printer_type(printer, type->element));
+    g_string_append(text, " { ");
+    if (type->lowest == INT64_MIN) /* has no literal */
+        g_string_append_printf(text, OWN_NAME "_min = %" PRId64 " - 1, ", type->lowest + 1);
+    else if (type->lowest < 0)
+        g_string_append_printf(text, OWN_NAME "_min = %" PRId64 ", ", type->lowest);
+    g_string_append_printf(text, OWN_NAME "_max = %" PRIu64 "%s }", type->highest,
+                           type->highest > INT64_MAX ? "u" : "");
+}
+
+/* What follows the keyword `typedef`. */
+static void append_definition(Printer *printer, GString *text, const Type *type)
+{
+    unsigned next_field = 0;
+
+    switch (type->kind) {
+    case TYPE_STRUCT:
+    case TYPE_UNION:
+        append_record(printer, text, type, &next_field);
+        g_string_append(text, " " OWN_NAME);
+        break;
+    case TYPE_ENUM:
+        append_enum(printer, text, type);
+        g_string_append(text, " " OWN_NAME);
+        break;
+    case TYPE_VECTOR:
+    case TYPE_EXT_VECTOR:
+        g_string_append_printf(text, "%s __attribute__((%s(%u)))",
+                               printer_declaration(printer, type->element, OWN_NAME),
+                               type->kind == TYPE_VECTOR ? "vector_size" : "ext_vector_type",
+                               type->count);
+        break;
+    case TYPE_ALIGNED:
+        g_string_append(text, printer_declaration(printer, type->element, OWN_NAME));
+        g_string_append(text, aligned_attribute(printer, type->align_bytes));
+        break;
+    case TYPE_COMPLEX: /* the only spelling of complex __float128 that gcc and clang share */
+        g_string_append(text, "_Complex float " OWN_NAME " __attribute__((mode(TC)))");
+        break;
+    case TYPE_ARRAY:
+        g_string_append(text, printer_declaration(printer, type, OWN_NAME));
+        break;
+    default:
+        g_assert(type_is_scalar(type, SCALAR_FUNCTION_POINTER));
+        g_string_append(text, "void (*" OWN_NAME ")(void)");
+    }
+}
+
+static const char *choose_name(Printer *printer, const char *wanted)
+{
+    const char *name = arena_strdup(printer->names, wanted);
+
+    while (name == NULL || g_hash_table_contains(printer->taken_names, name))
+        name = arena_printf(printer->names, "T%u", ++printer->invented_names);
+    g_hash_table_add(printer->taken_names, (void *)name);
+    return name;
+}
+
+static const char *define(Printer *printer, const Type *type)
+{
+    const char *wanted = printer->naming == NAMES_USERS ? type->name : NULL;
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    if (type->pack_bytes > 0)
+        g_string_append_printf(text, "#pragma pack(push, %u)\n", type->pack_bytes);
+    g_string_append(text, "typedef ");
+    append_definition(printer, text, type);
+    g_string_append(text, type->pack_bytes > 0 ? ";\n#pragma pack(pop)\n" : ";\n");
+
+    g_autofree char *key = g_strconcat(text->str, wanted, NULL);
+    const char *name = g_hash_table_lookup(printer->by_definition, key);
+
+    if (name == NULL) {
+        name = choose_name(printer, wanted);
+        g_hash_table_insert(printer->by_definition, (void *)arena_strdup(printer->names, key),
+                            (void *)name);
+        g_string_replace(text, OWN_NAME, name, 0);
+        g_string_append(printer->out, text->str);
+    }
+    return name;
+}
+
+static const char *spell(Printer *printer, const Type *type)
+{
+    if (type->kind == TYPE_BITINT)
+        return arena_printf(printer->scratch, "%s_BitInt(%u)", type->is_unsigned ? "unsigned " : "",
+                            type->count);
+    if (type->kind == TYPE_ATOMIC)
+        return arena_printf(printer->scratch, "_Atomic(%s)", printer_type(printer, type->element));
+    if (type->kind == TYPE_COMPLEX && !(type->features & HAS(COMPLEX_FLOAT128)))
+        return arena_printf(printer->scratch, "_Complex %s", printer_type(printer, type->element));
+    return define(printer, type);
+}
+
+const char *printer_type(Printer *printer, const Type *type)
+{
+    if (type->kind == TYPE_VOID)
+        return "void";
+    if (type->kind == TYPE_SCALAR && type->scalar != SCALAR_FUNCTION_POINTER)
+        return scalar_spelling(type->scalar);
+    const char *name = g_hash_table_lookup(printer->by_type, type);
+
+    if (name == NULL) {
+        name = spell(printer, type);
+        g_hash_table_insert(printer->by_type, (void *)type, (void *)name);
+    }
+    return name;
+}
+
+const char *printer_declaration(Printer *printer, const Type *type, const char *declarator)
+{
+    for (; type->kind == TYPE_ARRAY; type = type->element)
+        declarator = type->is_flexible
+                         ? arena_printf(printer->scratch, "%s[]", declarator)
+                         : arena_printf(printer->scratch, "%s[%u]", declarator, type->count);
+    bool touches = *declarator == '\0' || type_is_scalar(type, SCALAR_POINTER);
+
+    return arena_printf(printer->scratch, "%s%s%s", printer_type(printer, type), touches ? "" : " ",
+                        declarator);
+}
+
+/* "(int a0, long a1" for the values from `first` up to `end`. */
+static GString *parameters(Printer *printer, const Signature *signature, unsigned first,
+                           unsigned end)
+{
+    GString *text = g_string_new(first == end ? "(void" : "(");
+
+    for (unsigned i = first; i < end; i++) {
+        const char *name = print_value_name(printer->scratch, printer->naming, signature, i);
+
+        g_string_append(text, i > first ? ", " : "");
+        g_string_append(text, printer_declaration(printer, signature->values[i].type, name));
+    }
+    return text;
+}
+
+const char *printer_function(Printer *printer, const Signature *signature, const char *declarator)
+{
+    g_autoptr(GString) text =
+        parameters(printer, signature, FIRST_ARGUMENT, signature->first_variadic);
+
+    g_string_prepend(text, declarator);
+    g_string_append(text, signature->is_variadic ? ", ...)" : ")");
+    return printer_declaration(printer, signature->values[RESULT].type, text->str);
+}
+
+void printer_signature(Printer *printer, const Signature *signature)
+{
+    g_autoptr(GString) variadic =
+        parameters(printer, signature, signature->first_variadic, signature->value_count);
+    const char *prototype = printer_function(printer, signature, signature->name);
+
+    g_string_append_printf(printer->out, "%s;\n", prototype);
+    if (signature->is_variadic)
+        g_string_append_printf(printer->out, "void " VARARGS_PREFIX "%s%s);\n", signature->name,
+                               variadic->str);
+}
+
+char *print_header(const Signature *signature)
+{
+    GString *header = g_string_new(NULL);
+    g_autoptr(Printer) printer = printer_new(header, NAMES_USERS);
+
+    /* In C a function may share its name with a struct, but not with our typedef of it. */
+    choose_name(printer, signature->name);
+    for (unsigned i = FIRST_ARGUMENT; i < signature->value_count; i++)
+        if (signature->values[i].name != NULL)
+            g_hash_table_add(printer->taken_names, (void *)signature->values[i].name);
+    printer_signature(printer, signature);
+    return g_string_free(header, FALSE);
+}

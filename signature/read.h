@@ -1,0 +1,21 @@
+/* Reads function declarations from C, with libclang. */
+#pragma once
+
+#include "signature/signature.h"
+
+typedef struct {
+    const char *path; /* a file, or just a name for `text` */
+    const char *text; /* NULL to read the file */
+    const char *triple;
+    const char *const *flags; /* -I and -D; NULL-terminated, or NULL */
+    const char *only;         /* a glob of names, or NULL for the functions of this file itself */
+} Source;
+
+typedef struct {
+    const char *name;
+    const Signature *signature; /* NULL if it cannot be tested */
+    const char *reason;         /* why not */
+} Declaration;
+
+/* Appends to `declarations`, in the order of the source. */
+bool read_declarations(Arena *arena, const Source *source, GArray *declarations, GError **error);

@@ -1,0 +1,58 @@
+/* What the parts of the reader share. */
+#pragma once
+
+#include <clang-c/Index.h>
+
+#include "signature/type.h"
+
+/* A gcc type that libclang has only on some targets is read as a typedef of this name. */
+#define FLOAT128_STAND_IN "crosscall_float128"
+
+/* A call's values, and the copies that compilers make of them, must fit the stack. */
+enum { MAX_CALL_BYTES = 256 * 1024 };
+
+typedef struct Questions Questions;
+
+typedef struct {
+    Arena *arena;
+    Questions *questions;
+    GHashTable *types; /* by libclang's identity for them */
+    unsigned depth;
+    long long call_bytes; /* of the arguments read so far */
+    const char *refusal;  /* why the last type could not be read */
+} Reader;
+
+/* NULL, with `refusal` set, for a type that cannot be tested. */
+const Type *read_type(Reader *reader, CXType type);
+
+typedef struct {
+    unsigned align_bytes;
+    AlignSpelling align_spelling;
+    unsigned pack_bytes;
+    bool is_packed;
+    bool is_ms_struct;
+    bool is_transparent;
+} Attributes;
+
+Attributes read_attributes(Reader *reader, CXCursor declaration);
+
+/* libclang gives neither the value of an alignment expression nor that of a #pragma pack.
+ * Each becomes a question: a struct added to the source, whose alignment is the answer.
+ * Until the amended source has been parsed, every answer is 0. */
+Questions *questions_new(void);
+void questions_free(Questions *questions);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Questions, questions_free)
+unsigned ask_alignment(Questions *questions, const char *expression_or_type);
+unsigned ask_pack(Questions *questions, CXCursor first_field);
+/* The files of `unit` that have questions, with them added, as CXUnsavedFile. */
+GArray *questions_amend(Questions *questions, CXTranslationUnit unit, const char *main_path);
+void questions_answer(Questions *questions, CXTranslationUnit amended);
+
+/* Moves libclang's string into the arena. */
+static inline const char *take_string(Arena *arena, CXString string)
+{
+    const char *text = arena_strdup(arena, clang_getCString(string));
+
+    clang_disposeString(string);
+    return text ? text : "";
+}
