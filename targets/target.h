@@ -1,0 +1,41 @@
+/* A target is a row of facts, with the ABI that the engine knows for it, if any. */
+#pragma once
+
+#include "signature/type.h"
+
+typedef struct Abi Abi;
+typedef struct Layouts Layouts;
+
+/* A form of the ABI that the instruction set selects. */
+typedef struct {
+    const char *name;
+    const char *macro;     /* predefined by compilers that use it; NULL for the base form */
+    unsigned vector_bytes; /* the width of the vector registers that carry arguments */
+} Variant;
+
+typedef struct {
+    const char *name;
+    const char *triple;
+    const char *macro; /* predefined by its compilers */
+    const char *emulator;
+    const char *cross_packages;
+    const Variant *variants; /* the base form first; the last whose macro is defined holds */
+    unsigned variant_count;
+    FeatureSet lacks; /* what no compiler for this target has */
+
+    unsigned general_arguments, vector_arguments; /* how many go in registers */
+    unsigned word_bytes;                          /* long and pointers */
+    unsigned long_double_bytes;
+    unsigned long_double_value_bytes;
+    unsigned max_scalar_align_bytes;
+    unsigned max_vector_align_bytes; /* 0 for no limit */
+    unsigned bitint_chunk_bytes;
+    bool unnamed_bit_fields_align; /* whether they add to their record's alignment */
+
+    const Abi *abi; /* NULL: compilers are only compared with each other */
+} Target;
+
+/* NULL-terminated. */
+extern const Target *const TARGETS[];
+
+const Target *target_find(const char *name);
