@@ -1,0 +1,218 @@
+/* A compiler's side of a batch. Compiling is the cost of a run, so this is as lean as it can be:
+ * no values, no comparisons, no strings, and layout as a table. */
+#include <inttypes.h>
+
+#include "gen/call/calls.h"
+#include "gen/call/script.h"
+
+enum { CALLS_PER_CALLER = 16 };
+
+typedef struct {
+    GString *out;
+    Arena *arena;
+    Printer *printer;
+    const Script *script;
+    const Part *part;
+    bool *has_type;
+    CallText *calls;      /* by case */
+    const char **callers; /* by case */
+} Emitter;
+
+static const char *in_buffer(Emitter *emitter, const char *type, const char *buffer,
+                             uint64_t offset)
+{
+    return arena_printf(emitter->arena, "(*(%s *)(crosscall_%s + %" PRIu64 "))", type, buffer,
+                        offset);
+}
+
+static CallText prepare_call(Emitter *emitter, const ScriptCase *subject)
+{
+    const Signature *signature = subject->signature;
+    const Abi *abi = emitter->script->target->abi;
+    const VarargSpellings *builtins = abi ? abi->varargs : &DEFAULT_VARARGS;
+    Operands *operands = ARENA_NEW(emitter->arena, Operands, signature->value_count);
+
+    for (unsigned i = 0; i < signature->value_count; i++) {
+        const ScriptValue *value = &subject->values[i];
+        const char *type = printer_type(emitter->printer, signature->values[i].type);
+
+        operands[i].narrow = &value->narrow;
+        operands[i].sent = in_buffer(emitter, type, "in", value->slot);
+        operands[i].received = in_buffer(emitter, type, "out", value->slot);
+        if (value->narrow.narrowing != NARROW_NONE) {
+            operands[i].wide_sent =
+                in_buffer(emitter, value->narrow.wide_type, "in", value->wide_slot);
+            operands[i].wide_received =
+                in_buffer(emitter, value->narrow.wide_type, "out", value->wide_slot);
+        }
+    }
+    return (CallText){emitter->out,
+                      emitter->arena,
+                      emitter->printer,
+                      NAMES_OURS,
+                      emitter->part->syntax == SYNTAX_GNU ? builtins : &STANDARD_VARARGS,
+                      signature,
+                      operands};
+}
+
+static const char *field_name(Emitter *emitter, const ScriptType *record, unsigned field)
+{
+    return print_field_name(emitter->arena, NAMES_OURS, record->fields.items[field].member, field);
+}
+
+static void emit_type(Emitter *emitter, TypeId id)
+{
+    const ScriptType *type = &emitter->script->types[id - 1];
+    const char *name = printer_declaration(emitter->printer, type->type, "");
+
+    /* A compiler that only warns that it ignores the attribute must refuse the case instead. */
+    if (type->type->is_transparent && type->fields.count > 0)
+        g_string_append_printf(emitter->out,
+                               "enum { transparent%u = sizeof ((int (*)(%s))0)(((%s *)0)->a) };\n",
+                               id, name, name);
+    if (!type->has_bit_fields)
+        return;
+    g_string_append_printf(emitter->out, "static const %s masks%u[] = {", name, id);
+    for (unsigned i = 0; i < type->fields.count; i++)
+        if (type->field_types[i] == 0)
+            g_string_append_printf(emitter->out, "{.%s = -1}, ", field_name(emitter, type, i));
+    g_string_append(emitter->out, "};\n");
+}
+
+static void mark_case(Emitter *emitter, unsigned index)
+{
+    g_string_append_printf(emitter->out, "#line 1 \"" CASE_MARK "%u\"\n", index);
+}
+
+static void emit_callee(Emitter *emitter, unsigned index)
+{
+    g_autoptr(GArray) new_types = g_array_new(FALSE, FALSE, sizeof(TypeId));
+
+    mark_case(emitter, index);
+    script_mark_types(emitter->script, index, emitter->has_type, new_types);
+    for (unsigned i = 0; i < new_types->len; i++)
+        emit_type(emitter, g_array_index(new_types, TypeId, i));
+    emitter->calls[index] = prepare_call(emitter, &emitter->script->cases[index]);
+    g_string_append(emitter->out, "static ");
+    append_callee(&emitter->calls[index],
+                  arena_printf(emitter->arena, CASE_MARK "%u_callee", index));
+}
+
+/* Its name has the mark of each of its cases. */
+static void emit_caller(Emitter *emitter, const unsigned *cases, unsigned count)
+{
+    g_autoptr(GString) marks = g_string_new(NULL);
+
+    for (unsigned i = 0; i < count; i++)
+        g_string_append_printf(marks, CASE_MARK "%u_", cases[i]);
+    const char *name = arena_printf(emitter->arena, "%scaller", marks->str);
+
+    g_string_append_printf(emitter->out, "static void %s(void)\n{\nswitch (crosscall_case) {\n",
+                           name);
+    for (unsigned i = 0; i < count; i++) {
+        const CallText *call = &emitter->calls[cases[i]];
+        const char *pointer = printer_function(emitter->printer, call->signature, "(*)");
+
+        mark_case(emitter, cases[i]);
+        g_string_append_printf(emitter->out, "case %u: {\n", cases[i]);
+        append_call(call, arena_printf(emitter->arena, "((%s)crosscall_callee)", pointer));
+        g_string_append(emitter->out, "break; }\n");
+        emitter->callers[cases[i]] = name;
+    }
+    g_string_append(emitter->out, "}\n}\n");
+}
+
+static void emit_callers(Emitter *emitter)
+{
+    unsigned waiting[CALLS_PER_CALLER], count = 0;
+
+    for (unsigned i = 0; i < emitter->script->case_count; i++) {
+        if (!emitter->part->includes[i])
+            continue;
+        if (emitter->script->cases[i].needs_own_caller)
+            emit_caller(emitter, &i, 1);
+        else
+            waiting[count++] = i;
+        if (count == CALLS_PER_CALLER) {
+            emit_caller(emitter, waiting, count);
+            count = 0;
+        }
+    }
+    if (count > 0)
+        emit_caller(emitter, waiting, count);
+}
+
+static void emit_facts(Emitter *emitter, const ScriptType *type)
+{
+    bool is_gnu = emitter->part->syntax == SYNTAX_GNU;
+    const char *name = printer_type(emitter->printer, type->type);
+
+    /* gcc's _Alignof gives 16 for a wide vector that it aligns to its size. */
+    g_string_append_printf(emitter->out, "sizeof(%s), %s(%s),", name,
+                           is_gnu ? "__alignof__" : "_Alignof", name);
+    if (type->kind == PLAN_LONG_DOUBLE)
+        g_string_append(emitter->out, " " LONG_DOUBLE_VALUE_BYTES ",");
+    for (unsigned i = 0; i < type->fields.count; i++)
+        if (type->field_types[i] != 0)
+            g_string_append_printf(emitter->out, " %soffsetof(%s, %s),", is_gnu ? "__builtin_" : "",
+                                   name, field_name(emitter, type, i));
+}
+
+/* Each table ends in a spare entry, so that none is empty. */
+static void emit_tables(Emitter *emitter)
+{
+    const Script *script = emitter->script;
+    GString *out = emitter->out;
+
+    g_string_append(out, "#line 1 \"tables\"\nstatic const unsigned facts[] = {\n");
+    for (unsigned i = 0; i < script->type_count; i++) {
+        if (emitter->has_type[i] && script->types[i].kind != PLAN_ARRAY)
+            emit_facts(emitter, &script->types[i]);
+        else
+            for (unsigned n = script_fact_count(&script->types[i]); n > 0; n--)
+                g_string_append(out, "0,");
+        g_string_append_c(out, '\n');
+    }
+    g_string_append(out, "0};\nstatic const void *const masks[] = {\n");
+    for (unsigned i = 0; i < script->type_count; i++)
+        if (script->types[i].has_bit_fields)
+            g_string_append_printf(out, emitter->has_type[i] ? "masks%u,\n" : "0, /* %u */\n",
+                                   i + 1);
+    g_string_append(out, "0};\nstatic Function *const callers[] = {\n");
+    for (unsigned i = 0; i < script->case_count; i++)
+        g_string_append_printf(out, "%s,\n", emitter->callers[i] ? emitter->callers[i] : "0");
+    g_string_append(out, "0};\nstatic Function *const callees[] = {\n");
+    for (unsigned i = 0; i < script->case_count; i++)
+        g_string_append_printf(
+            out, emitter->callers[i] ? "(Function *)" CASE_MARK "%u_callee,\n" : "0, /* %u */\n",
+            i);
+    g_string_append_printf(
+        out, "0};\nconst void *const " SIDE_SYMBOL "%u[] = {facts, masks, callers, callees};\n",
+        emitter->part->side);
+}
+
+void call_emit_source(GString *out, const Script *script, const Part *part)
+{
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(Printer) printer = printer_new(out, NAMES_OURS);
+    Emitter emitter = {out,
+                       arena,
+                       printer,
+                       script,
+                       part,
+                       ARENA_NEW(arena, bool, script->type_count),
+                       ARENA_NEW(arena, CallText, script->case_count),
+                       ARENA_NEW(arena, const char *, script->case_count)};
+
+    if (part->syntax == SYNTAX_STANDARD)
+        g_string_append(out, "#include <stdarg.h>\n#include <stddef.h>\n");
+    g_string_append(out, "typedef void Function(void);\n"
+                         "extern Function *crosscall_callee;\n"
+                         "extern unsigned crosscall_case, crosscall_faults;\n"
+                         "extern char crosscall_in[], crosscall_out[];\n");
+    for (unsigned i = 0; i < script->case_count; i++)
+        if (part->includes[i])
+            emit_callee(&emitter, i);
+    emit_callers(&emitter);
+    emit_tables(&emitter);
+}

@@ -1,0 +1,123 @@
+/* What a failure means, in the signature's own names and by the ABI's rules. */
+#include "gen/call/observation.h"
+#include "gen/call/order.h"
+#include "gen/call/path.h"
+
+/* The words of a failure's detail that come before its path. */
+static unsigned head_length(const Failure *failure)
+{
+    return failure->symptom == SYMPTOM_LAYOUT ? 3 : 2;
+}
+
+/* False if the detail is not what the protocol says. */
+static bool locate(Arena *arena, const Signature *signature, const Failure *failure, char **words,
+                   Destination *at)
+{
+    if (g_strv_length(words) < head_length(failure) || failure->value >= signature->value_count)
+        return false;
+    *at = follow_path(arena, signature, failure->value, words + head_length(failure));
+    return true;
+}
+
+const char *call_describe(Arena *arena, const Case *subject, const Failure *failure)
+{
+    g_auto(GStrv) words = g_strsplit(failure->detail, " ", 0);
+    Destination at = {0};
+
+    if (!locate(arena, signature_of(subject), failure, words, &at))
+        return arena_strdup(arena, failure->detail);
+    switch (failure->symptom) {
+    case SYMPTOM_LAYOUT:
+        return arena_printf(arena, "%s of %s: %s for the caller, %s for the callee",
+                            fact_name(words[0]), at.text, words[1], words[2]);
+    case SYMPTOM_UPPER_BITS:
+        return arena_printf(arena, "%s: sent %s, which the receiver widened to %s", at.text,
+                            words[0], words[1]);
+    case SYMPTOM_OWN_COPY:
+        return arena_printf(arena, "%s: the call changed the sender's own object from %s to %s",
+                            at.text, words[0], words[1]);
+    default:
+        return arena_printf(arena, "%s: sent %s, received %s", at.text, words[0], words[1]);
+    }
+}
+
+static LayoutRule layout_rule(Arena *arena, const Signature *signature, const Failure *failure)
+{
+    g_auto(GStrv) words = g_strsplit(failure->detail, " ", 0);
+    Destination at = {0};
+
+    if (!locate(arena, signature, failure, words, &at))
+        return LAYOUT_RULE_RECORD;
+    Fact fact = (Fact)g_ascii_strtoull(words[0], NULL, 10);
+    const Type *type = fact >= FACT_OFFSET && at.record != NULL ? at.record : type_bare(at.type);
+
+    if (type->kind == TYPE_ENUM || type->kind == TYPE_BITINT)
+        return type->kind == TYPE_ENUM ? LAYOUT_RULE_ENUM : LAYOUT_RULE_BITINT;
+    if (!type_is_record(type))
+        return LAYOUT_RULE_SCALAR;
+    if (fact <= FACT_ALIGN &&
+        type->features & (HAS(UNNAMED_BIT_FIELDS) | HAS(ZERO_WIDTH_BIT_FIELDS)))
+        return LAYOUT_RULE_UNNAMED_BIT_FIELD;
+    return type->features & HAS(BIT_FIELDS) ? LAYOUT_RULE_BIT_FIELD : LAYOUT_RULE_RECORD;
+}
+
+static bool is_misplaced(const SeenValue *own, const SeenValue *right, Role role)
+{
+    for (unsigned byte = 0; byte < right->size_bytes; byte++)
+        if (right->is_significant[byte] &&
+            !spots_equal(own->spots[role][byte], right->spots[ROLE_READS][byte]))
+            return true;
+    return false;
+}
+
+/* The first value that the compiler was seen to put elsewhere; failing that, the one that failed.
+ */
+static unsigned first_misplaced(const Evidence *evidence, const Failure *failure, unsigned compiler)
+{
+    g_autoptr(Arena) arena = arena_new();
+    g_auto(Observation) observation = observation_read(arena, evidence);
+    const SeenSide *own = &observation.sides[compiler],
+                   *right = &observation.sides[evidence->sides[compiler].engine];
+    unsigned count = signature_of(evidence->subject)->value_count;
+
+    for (unsigned i = 0; i < count; i++)
+        if (is_misplaced(&own->values[i], &right->values[i], ROLE_READS) ||
+            is_misplaced(&own->values[i], &right->values[i], ROLE_WRITES))
+            return i;
+    return failure->symptom == SYMPTOM_VALUE ? MIN(failure->value, count - 1) : count - 1;
+}
+
+/* A misplaced filler is only the victim of a value before it. */
+static RuleSet rules_at_stake(Arena *arena, const Evidence *evidence, const Failure *failure)
+{
+    const Signature *signature = signature_of(evidence->subject);
+    unsigned compiler =
+        evidence->sides[failure->caller].is_engine ? failure->callee : failure->caller;
+    g_autoptr(Layouts) layouts = layouts_new(evidence->target);
+    const Placement *placement =
+        abi_place(arena, layouts, evidence->sides[compiler].variant, signature);
+    unsigned misplaced = first_misplaced(evidence, failure, compiler);
+    RuleSet rules = placement->values[misplaced].rules;
+
+    for (unsigned i = 0; i < misplaced && type_is_filler(signature->values[misplaced].type); i++)
+        rules |= placement->values[i].rules;
+    return rules;
+}
+
+const char *call_broken_rule(Arena *arena, const Evidence *evidence, const Failure *failure)
+{
+    const Abi *abi = evidence->target->abi;
+
+    if (failure->symptom >= SYMPTOM_FAULT && failure->symptom < SYMPTOM_FAULT + FAULT_COUNT)
+        return abi->rules->faults[failure->symptom - SYMPTOM_FAULT];
+    switch (failure->symptom) {
+    case SYMPTOM_LAYOUT:
+        return abi->rules->layout[layout_rule(arena, signature_of(evidence->subject), failure)];
+    case SYMPTOM_UPPER_BITS:
+        return abi->rules->upper_bits;
+    case SYMPTOM_OWN_COPY:
+        return abi->rules->own_copy;
+    default:
+        return abi_deciding_rule(abi, rules_at_stake(arena, evidence, failure));
+    }
+}

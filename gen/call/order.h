@@ -1,0 +1,12 @@
+/* The one order of simplicity that every reduction descends. */
+#pragma once
+
+#include "signature/signature.h"
+
+/* A plain long or double: it only takes up a register or a stack slot. */
+bool type_is_filler(const Type *type);
+
+/* Simpler is smaller under strcmp, and equal only for equal types. Rare features weigh most,
+ * then the number of parts, then their kinds and numbers. Names do not count. */
+const char *type_key(Arena *arena, const Type *type);
+const char *signature_key(Arena *arena, const Signature *signature);

@@ -1,0 +1,351 @@
+/* A caller and a callee for people to read, which need nothing of crosscall. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "gen/call/calls.h"
+#include "gen/call/reproduce.h"
+
+#define CALLER_FUNCTION "call_it"
+
+static const char HELPERS[] =
+    "static int failures;\n"
+    "\n"
+    "/* Random bytes that make no NaN, infinity or denormal in any format. */\n"
+    "static void fill(void *object, unsigned size)\n"
+    "{\n"
+    "    static unsigned state = 1;\n"
+    "    unsigned char *bytes = object;\n"
+    "\n"
+    "    while (size > 0) {\n"
+    "        unsigned char byte = (state = state * 1103515245 + 12345) >> 16;\n"
+    "        if ((byte & 0x7c) != 0 && (byte & 0x7c) != 0x7c)\n"
+    "            bytes[--size] = byte;\n"
+    "    }\n"
+    "}\n"
+    "#define FILL(object) fill((void *)&(object), sizeof(object))\n"
+    "#define EXPECT(claim) ((claim) || (failures++, printf(\"failed: %s\\n\", #claim)))\n";
+
+static const char SAME_BITS[] =
+    "\n"
+    "static int same_bits(const unsigned char *a, const unsigned char *b, unsigned first, unsigned "
+    "count)\n"
+    "{\n"
+    "    for (; count > 0; first++, count--)\n"
+    "        if ((a[first / 8] ^ b[first / 8]) >> first % 8 & 1)\n"
+    "            return 0;\n"
+    "    return 1;\n"
+    "}\n"
+    "#define SAME_BITS(a, b, first, count) same_bits((void *)&(a), (void *)&(b), first, count)\n"
+    "#define SAME(a, b) SAME_BITS(a, b, 0, 8 * sizeof(a))\n";
+
+typedef struct {
+    Arena *arena;
+    Layouts *layouts;
+    Printer *printer;
+    const Showing *showing;
+    const Signature *signature;
+    Operands *operands;
+    bool uses_runtime; /* the engine's: it checks what C cannot see, and owns the variables */
+    GString *setup, *checks;
+} Reproducer;
+
+/* `path` has an @ where the variable goes. */
+static const char *in(const Reproducer *reproducer, const char *path, const char *variable)
+{
+    g_autoptr(GString) text = g_string_new(path);
+
+    g_string_replace(text, "@", variable, 0);
+    return arena_strdup(reproducer->arena, text->str);
+}
+
+static void expect_bits(const Reproducer *reproducer, const Operands *operands, const char *path,
+                        uint64_t first, uint64_t count)
+{
+    g_string_append_printf(reproducer->checks,
+                           "        EXPECT(SAME_BITS(%s, %s, %" PRIu64 ", %" PRIu64 "));\n",
+                           in(reproducer, path, operands->sent),
+                           in(reproducer, path, operands->received), first, count);
+}
+
+/* For a scalar, complex number or vector with bits that hold no value. */
+static void expect_lanes(const Reproducer *reproducer, const Operands *operands, const char *path,
+                         const Type *type)
+{
+    Layouts *layouts = reproducer->layouts;
+    const Type *lane = type->element ? type->element : type;
+    unsigned lanes = type_is_vector(type)         ? layout_lanes(layouts, type)
+                     : type->kind == TYPE_COMPLEX ? 2
+                                                  : 1;
+    uint64_t step = type_is_scalar(lane, SCALAR_BOOL) ? 1 : 8 * layout_size(layouts, lane);
+    uint64_t bits = type_is_integer(lane) ? layout_value_bits(layouts, lane) : step;
+
+    if (type_is_scalar(lane, SCALAR_LONG_DOUBLE))
+        bits = 8 * (uint64_t)layouts_target(layouts)->long_double_value_bytes;
+    if (bits == step)
+        expect_bits(reproducer, operands, path, 0, lanes * step);
+    for (unsigned i = 0; bits != step && i < lanes; i++)
+        expect_bits(reproducer, operands, path, i * step, bits);
+}
+
+/* Adds what makes each part valid, and what compares it. */
+static void visit(const Reproducer *reproducer, const Operands *operands, const char *path,
+                  const Type *type)
+{
+    Arena *arena = reproducer->arena;
+    const char *sent = in(reproducer, path, operands->sent),
+               *received = in(reproducer, path, operands->received);
+    Fields fields = type_is_record(type) ? record_fields(arena, type) : (Fields){NULL, 0};
+    bool has_gaps =
+        layout_has_padding(reproducer->layouts, type) || type->features & HAS(BOOL_VECTORS);
+
+    if (type->kind == TYPE_ALIGNED) {
+        visit(reproducer, operands, path, type->element);
+    } else if (type->kind == TYPE_ATOMIC) {
+        visit(reproducer, operands,
+              arena_printf(arena, "(*(%s *)&%s)", printer_type(reproducer->printer, type->element),
+                           path),
+              type->element);
+    } else if (type->kind == TYPE_ARRAY &&
+               (has_gaps || type->count == 0 || type->features & (HAS(BOOL) | HAS(UNIONS)))) {
+        for (unsigned i = 0; i < type->count; i++)
+            visit(reproducer, operands, arena_printf(arena, "%s[%u]", path, i), type->element);
+    } else if (!type_is_record(type) && has_gaps) {
+        expect_lanes(reproducer, operands, path, type);
+    } else if (!type_is_record(type)) {
+        if (type_is_scalar(type, SCALAR_BOOL))
+            g_string_append_printf(reproducer->setup, "        *(unsigned char *)&%s &= 1;\n",
+                                   sent);
+        g_string_append_printf(reproducer->checks, "        EXPECT(SAME(%s, %s));\n", sent,
+                               received);
+    }
+    for (unsigned i = 0; i < fields.count; i++) {
+        const Member *member = fields.items[i].member;
+        const char *name = print_field_name(arena, NAMES_USERS, member, i);
+
+        if (member->is_bit_field)
+            g_string_append_printf(reproducer->checks, "        EXPECT(%s.%s == %s.%s);\n", sent,
+                                   name, received, name);
+        else
+            visit(reproducer, operands, arena_printf(arena, "%s.%s", path, name), member->type);
+    }
+}
+
+static void visit_value(const Reproducer *reproducer, unsigned value)
+{
+    const Operands *operands = &reproducer->operands[value];
+    const Narrow *narrow = operands->narrow;
+    bool is_widened = narrow->narrowing != NARROW_NONE &&
+                      !(value == RESULT ? reproducer->showing->caller_is_engine
+                                        : reproducer->showing->callee_is_engine);
+    size_t checked = reproducer->checks->len;
+
+    g_string_append_printf(reproducer->setup, "        FILL(%s);\n        FILL(%s);\n",
+                           operands->sent, operands->received);
+    visit(reproducer, operands, "@", reproducer->signature->values[value].type);
+    if (narrow->narrowing == NARROW_NONE)
+        return;
+    const char *type = printer_type(reproducer->printer, narrow->type);
+
+    g_string_append_printf(
+        reproducer->setup, "        FILL(%s);\n        memcpy(&%s, (void *)&%s%s, sizeof(%s));\n",
+        operands->wide_sent, operands->wide_sent, operands->sent, narrow->path, type);
+    if (is_widened && narrow->depth == 0)
+        g_string_truncate(reproducer->checks, checked);
+    if (is_widened && type_is_scalar(narrow->type, SCALAR_BOOL))
+        g_string_append_printf(reproducer->checks, "        EXPECT(%s == %s);\n",
+                               operands->wide_received, operands->sent);
+    else if (is_widened)
+        g_string_append_printf(reproducer->checks, "        EXPECT((%s)%s == (%s)(%s)%s);\n",
+                               narrow->narrowing == NARROW_EITHER ? type : narrow->wide_type,
+                               operands->wide_received,
+                               narrow->narrowing == NARROW_EITHER ? type : narrow->wide_type, type,
+                               operands->wide_sent);
+}
+
+static void name_operands(Reproducer *reproducer)
+{
+    Arena *arena = reproducer->arena;
+    const Signature *signature = reproducer->signature;
+
+    reproducer->operands = ARENA_NEW(arena, Operands, signature->value_count);
+    for (unsigned i = 0; i < signature->value_count; i++) {
+        const char *name = print_value_name(arena, NAMES_USERS, signature, i);
+        Narrow narrow =
+            narrow_find(arena, reproducer->layouts, signature->values[i].type, NAMES_USERS);
+
+        reproducer->operands[i] = (Operands){
+            arena_printf(arena, "sent_%s", name), arena_printf(arena, "got_%s", name),
+            arena_printf(arena, "wide_sent_%s", name), arena_printf(arena, "wide_got_%s", name),
+            ARENA_DUP(arena, Narrow, &narrow, 1)};
+    }
+}
+
+static void append_head(GString *out, const Reproducer *reproducer, bool defines_variables)
+{
+    const Signature *signature = reproducer->signature;
+
+    g_string_append(out, "#include \"signature.h\"\n\n");
+    if (signature_is_under_pressure(signature) || (reproducer->uses_runtime && !defines_variables))
+        g_string_append(out, "extern unsigned crosscall_faults;\n");
+    for (unsigned i = 0; i < signature->value_count; i++) {
+        const Operands *operands = &reproducer->operands[i];
+        const char *storage = defines_variables ? "" : "extern ";
+
+        if (signature->values[i].type->kind == TYPE_VOID)
+            continue;
+        for (int received = 0; received < 2; received++)
+            g_string_append_printf(
+                out, "%s%s;%c", storage,
+                printer_declaration(reproducer->printer, signature->values[i].type,
+                                    received ? operands->received : operands->sent),
+                received ? '\n' : ' ');
+        if (operands->narrow->narrowing != NARROW_NONE)
+            g_string_append_printf(out, "%s%s %s, %s; /* narrowed and widened on the way */\n",
+                                   storage, operands->narrow->wide_type, operands->wide_sent,
+                                   operands->wide_received);
+    }
+    g_string_append_c(out, '\n');
+}
+
+static CallText call_text(const Reproducer *reproducer, GString *out)
+{
+    return (CallText){out,
+                      reproducer->arena,
+                      reproducer->printer,
+                      NAMES_USERS,
+                      &STANDARD_VARARGS,
+                      reproducer->signature,
+                      reproducer->operands};
+}
+
+static const char *callee_source(const Reproducer *reproducer)
+{
+    g_autoptr(GString) out =
+        g_string_new(reproducer->signature->is_variadic ? "#include <stdarg.h>\n" : "");
+    CallText text = call_text(reproducer, out);
+
+    append_head(out, reproducer, false);
+    append_callee(&text, reproducer->signature->name);
+    return arena_strdup(reproducer->arena, out->str);
+}
+
+static const char *caller_source(const Reproducer *reproducer)
+{
+    g_autoptr(GString) out = g_string_new(NULL);
+    CallText text = call_text(reproducer, out);
+    bool uses_runtime = reproducer->uses_runtime;
+
+    append_head(out, reproducer, !uses_runtime);
+    if (reproducer->showing->caller_is_engine) {
+        g_string_append(out, "void " CALLER_FUNCTION "(void); /* in engine.s */\n");
+    } else {
+        g_string_append(out, "void " CALLER_FUNCTION "(void)\n{\n");
+        append_call(&text, reproducer->signature->name);
+        g_string_append(out, "}\n");
+    }
+    g_string_append_printf(
+        out,
+        "\n/* The rest makes values and compares them. */\n\n"
+        "int printf(const char *, ...);\nvoid *memcpy(void *, const void *, "
+        "__SIZE_TYPE__);\n%s%s%s\n"
+        "int main(void)\n{\n"
+        "    void (*volatile call)(void) = " CALLER_FUNCTION ";\n\n"
+        "    for (int round = 0; round < 32 && failures == 0; round++) {\n"
+        "        volatile char shift_stack[256 + 16 * (round %% 4)];\n\n"
+        "%s        shift_stack[0] = 0;\n        %s;\n%s%s    }\n    return failures != 0;\n}\n",
+        uses_runtime ? "void crosscall_guard(void (*)(void));\n" : "", HELPERS,
+        strstr(reproducer->checks->str, "SAME") ? SAME_BITS : "", reproducer->setup->str,
+        uses_runtime ? "crosscall_guard(call)" : "call()", reproducer->checks->str,
+        uses_runtime ? "        EXPECT(crosscall_faults == 0); /* engine.s lists them */\n" : "");
+    return arena_strdup(reproducer->arena, out->str);
+}
+
+static void define_variable(GString *out, const char *name, uint64_t size_bytes,
+                            unsigned align_bytes, unsigned byte)
+{
+    emit(out, ".balign %u", MAX(align_bytes, 64));
+    emit(out, ".globl %s", name);
+    g_string_append_printf(out, "%s:\t.fill %" PRIu64 ", 1, %#x\n", name, size_bytes, byte);
+}
+
+static void append_engine_function(GString *out, const Reproducer *reproducer)
+{
+    const Signature *signature = reproducer->signature;
+    const Abi *abi = reproducer->showing->scope.target->abi;
+    const Placement *placement = abi_place(reproducer->arena, reproducer->layouts,
+                                           reproducer->showing->scope.variant, signature);
+    const char *name = reproducer->showing->caller_is_engine ? CALLER_FUNCTION : signature->name;
+    Slot *slots = ARENA_NEW(reproducer->arena, Slot, signature->value_count);
+
+    for (unsigned i = 0; i < signature->value_count; i++)
+        slots[i] = (Slot){reproducer->operands[i].sent, reproducer->operands[i].received};
+    g_string_append_printf(out, "\n\t.globl %s\n%s:\n", name, name);
+    (reproducer->showing->caller_is_engine ? abi->emit_caller : abi->emit_callee)(out, placement,
+                                                                                  slots);
+    emit(out, ".size %s, . - %s", name, name);
+}
+
+static const char *engine_source(const Reproducer *reproducer)
+{
+    g_autoptr(GString) out = g_string_new(NULL);
+
+    abi_emit_prelude(out);
+    if (reproducer->showing->caller_is_engine || reproducer->showing->callee_is_engine)
+        append_engine_function(out, reproducer);
+    g_string_append_printf(
+        out, "\n%s\n\t.data\n\t.globl crosscall_callee\ncrosscall_callee:\t.dc.a %s\n",
+        reproducer->showing->scope.target->abi->runtime, reproducer->signature->name);
+    define_variable(out, "crosscall_faults", sizeof(unsigned), 0, 0);
+    for (unsigned i = 0; i < reproducer->signature->value_count; i++) {
+        const Layout *layout =
+            layout_of(reproducer->layouts, reproducer->signature->values[i].type);
+        const Operands *operands = &reproducer->operands[i];
+        const char *const names[] = {operands->sent, operands->received, operands->wide_sent,
+                                     operands->wide_received};
+
+        for (unsigned n = 0; n < (operands->narrow->narrowing == NARROW_NONE ? 2U : 4U); n++)
+            define_variable(out, names[n], 2 * layout->size_bytes + SLOT_SPARE_BYTES,
+                            layout->align_bytes, 0xa5);
+    }
+    return arena_strdup(reproducer->arena, out->str);
+}
+
+Sources call_reproduce(Arena *arena, const Case *subject, const Showing *showing)
+{
+    const Signature *signature = signature_of(subject);
+    g_autoptr(GString) header = g_string_new(NULL), setup = g_string_new(NULL),
+                       checks = g_string_new(NULL);
+    g_autoptr(Printer) printer = printer_new(header, NAMES_USERS);
+    g_autoptr(Layouts) layouts = layouts_new(showing->scope.target);
+    bool is_fault =
+        showing->symptom >= SYMPTOM_FAULT && showing->symptom < SYMPTOM_FAULT + FAULT_COUNT;
+    Reproducer reproducer = {
+        arena,
+        layouts,
+        printer,
+        showing,
+        signature,
+        .setup = setup,
+        .checks = checks,
+        .uses_runtime = showing->scope.target->abi != NULL &&
+                        (is_fault || showing->caller_is_engine || showing->callee_is_engine)};
+    Sources sources = {NULL};
+
+    printer_signature(printer, signature);
+    if (showing->symptom == SYMPTOM_LAYOUT) {
+        sources = reproduce_layout(arena, printer, subject, showing);
+    } else {
+        name_operands(&reproducer);
+        for (unsigned i = 0; i < signature->value_count; i++)
+            if (signature->values[i].type->kind != TYPE_VOID)
+                visit_value(&reproducer, i);
+        sources = (Sources){NULL,
+                            caller_source(&reproducer),
+                            callee_source(&reproducer),
+                            reproducer.uses_runtime ? engine_source(&reproducer) : NULL,
+                            CALLER_FUNCTION,
+                            signature->name};
+    }
+    sources.header = arena_strdup(arena, header->str);
+    return sources;
+}

@@ -1,0 +1,50 @@
+/* A batch of signatures, numbered as protocol.h describes. */
+#pragma once
+
+#include "gen/call/call.h"
+#include "gen/call/narrow.h"
+
+/* A constant expression, since not every compiler predefines the format. */
+#define LONG_DOUBLE_VALUE_BYTES                                                                    \
+    "1.0L + 0x1p-60L != 1.0L && 1.0L + 0x1p-100L == 1.0L ? 10 : sizeof(long double)"
+
+/* A type's index plus one; 0 is void, or a bit-field. */
+typedef unsigned TypeId;
+
+typedef struct {
+    const Type *type;
+    PlanKind kind;
+    unsigned count;
+    TypeId element;
+    Fields fields;
+    const TypeId *field_types;
+    bool has_bit_fields;
+} ScriptType;
+
+typedef struct {
+    TypeId type;
+    uint64_t slot, wide_slot;
+    Narrow narrow;
+} ScriptValue;
+
+typedef struct {
+    const Signature *signature;
+    const ScriptValue *values;
+    /* A frame that is realigned hides its neighbours' faults, and large ones add up. */
+    bool needs_own_caller;
+} ScriptCase;
+
+struct Script {
+    const Target *target;
+    const ScriptType *types;
+    unsigned type_count;
+    const ScriptCase *cases;
+    unsigned case_count;
+    uint64_t buffer_bytes;
+};
+
+/* Marks, by index, the types that a case needs. Appends the TypeId of each that was not marked
+ * before to `found`, parts first. */
+void script_mark_types(const Script *script, unsigned index, bool *marked, GArray *found);
+/* How many of a side's facts are about this type. */
+unsigned script_fact_count(const ScriptType *type);

@@ -1,0 +1,334 @@
+/* The signatures that are one step simpler than a signature. */
+#include <string.h>
+
+#include "gen/call/draft.h"
+#include "gen/call/order.h"
+#include "gen/call/shrink_type.h"
+#include "gen/call/valid.h"
+
+#define CANONICAL_NAME "f"
+
+typedef struct {
+    Arena *arena;
+    Layouts *layouts;
+    const Target *target;
+    const Signature *signature;
+    const Placement *placement;
+    const char *key;
+    GTree *found; /* signatures by key */
+} Shrinker;
+
+static void offer(const Shrinker *shrinker, const Draft *draft)
+{
+    const Signature *signature = draft_finish(shrinker->arena, draft, CANONICAL_NAME);
+    const char *key = signature ? signature_key(shrinker->arena, signature) : NULL;
+
+    if (key != NULL && strcmp(key, shrinker->key) < 0)
+        g_tree_insert(shrinker->found, (void *)key, (void *)signature);
+}
+
+/* Adds the values from `first` on, and keeps a `...` that has nothing after it. */
+static void offer_with_rest(const Shrinker *shrinker, Draft *draft, unsigned first)
+{
+    draft_add_values(draft, shrinker->signature, first, shrinker->signature->value_count);
+    if (shrinker->signature->is_variadic)
+        draft_start_variadic(draft);
+    offer(shrinker, draft);
+}
+
+/* The values before `end`, and the `...` if value `end` comes after it. */
+static Draft head_of(const Signature *signature, unsigned end)
+{
+    Draft draft = {.count = 0};
+
+    draft_add_values(&draft, signature, RESULT, end);
+    if (end >= signature->first_variadic && end < signature->value_count)
+        draft_start_variadic(&draft);
+    return draft;
+}
+
+static void offer_replaced(const Shrinker *shrinker, unsigned value, const Type *type)
+{
+    Draft draft = head_of(shrinker->signature, value);
+
+    draft_add(&draft, type, 1);
+    offer_with_rest(shrinker, &draft, value + 1);
+}
+
+static Draft void_function(void)
+{
+    return (Draft){{&VOID_TYPE}, .count = 1};
+}
+
+/* A void function with fillers up to `cursor`, and the `...` if value `value` comes after it. */
+static Draft up_to(const Shrinker *shrinker, Cursor cursor, unsigned value)
+{
+    Draft draft = void_function();
+
+    draft_add_fillers(shrinker->arena, &draft, shrinker->target, (Cursor){0}, cursor);
+    if (value >= shrinker->signature->first_variadic)
+        draft_start_variadic(&draft);
+    return draft;
+}
+
+/* The type as the last argument, and with a long and a double after it to show a wasted register.
+ */
+static void offer_last(const Shrinker *shrinker, Draft draft, const Type *type)
+{
+    draft_add(&draft, type, 1);
+    offer(shrinker, &draft);
+    if (shrinker->signature->is_variadic)
+        draft_start_variadic(&draft);
+    draft_add(&draft, type_scalar(SCALAR_LONG), 1);
+    draft_add(&draft, type_scalar(SCALAR_DOUBLE), 1);
+    offer(shrinker, &draft);
+}
+
+/* The type after nearly all the registers of one kind, all of them, or an odd stack slot. */
+static void offer_at_edges(const Shrinker *shrinker, unsigned value, const Type *type)
+{
+    Cursor now = shrinker->placement->values[value].before;
+
+    for (unsigned past = 0; past < 3; past++) {
+        if (now.general > 1 || now.stack_bytes > 0)
+            offer_last(shrinker,
+                       up_to(shrinker,
+                             (Cursor){.general = shrinker->target->general_arguments - 1 + past},
+                             value),
+                       type);
+        if (now.vector > 1)
+            offer_last(shrinker,
+                       up_to(shrinker,
+                             (Cursor){.vector = shrinker->target->vector_arguments - 1 + past},
+                             value),
+                       type);
+    }
+}
+
+/* The value with nothing else of interest around it. */
+static void isolate(const Shrinker *shrinker, unsigned value)
+{
+    const Type *type = shrinker->signature->values[value].type;
+    Cursor cursor = shrinker->placement->values[value].before;
+
+    offer_last(shrinker, void_function(), type);
+    if (value == RESULT) {
+        offer(shrinker, &(Draft){{type}, .count = 1});
+        offer_last(shrinker, (Draft){{type}, .count = 1}, type_scalar(SCALAR_LONG));
+        return;
+    }
+    offer_last(shrinker, up_to(shrinker, (Cursor){0}, value), type);
+    offer_last(shrinker, up_to(shrinker, (Cursor){.general = cursor.general}, value), type);
+    offer_last(shrinker, up_to(shrinker, (Cursor){.vector = cursor.vector}, value), type);
+    offer_last(shrinker, up_to(shrinker, cursor, value), type);
+}
+
+static void remove_value(const Shrinker *shrinker, unsigned value)
+{
+    const Signature *signature = shrinker->signature;
+    Draft head = value == RESULT ? void_function() : head_of(signature, value), draft = head;
+
+    offer_with_rest(shrinker, &draft, value + 1);
+    draft = head;
+    draft_add_fillers(shrinker->arena, &draft, shrinker->target,
+                      shrinker->placement->values[value].before,
+                      cursor_after(shrinker->placement, value));
+    offer_with_rest(shrinker, &draft, value + 1);
+    if (value == RESULT)
+        return;
+    offer_with_rest(shrinker, &head, signature->value_count);
+    draft = up_to(shrinker, shrinker->placement->values[value].before, RESULT);
+    offer_with_rest(shrinker, &draft, value);
+}
+
+static void remove_all(const Shrinker *shrinker, Scalar filler)
+{
+    const Signature *signature = shrinker->signature;
+    Draft draft = head_of(signature, RESULT);
+
+    for (unsigned i = 0; i < signature->value_count; i++)
+        if (i == RESULT || !type_is_scalar(signature->values[i].type, filler))
+            draft_add_values(&draft, signature, i, i + 1);
+    offer_with_rest(shrinker, &draft, signature->value_count);
+}
+
+static void rearrange(const Shrinker *shrinker)
+{
+    const Signature *signature = shrinker->signature;
+    Draft all = head_of(signature, signature->value_count), draft = all;
+
+    draft.first_variadic = 0;
+    offer(shrinker, &draft);
+    for (unsigned first = signature->first_variadic + 1; first <= signature->value_count; first++) {
+        draft.first_variadic = first;
+        offer(shrinker, &draft);
+    }
+    for (unsigned i = FIRST_ARGUMENT; i + 1 < all.count; i++) {
+        draft = all;
+        draft.types[i] = all.types[i + 1];
+        draft.types[i + 1] = all.types[i];
+        offer_with_rest(shrinker, &draft, signature->value_count);
+    }
+}
+
+/* `type` with every `from` in it made a `to`; NULL if that is not valid. */
+static const Type *substitute(const Shrinker *shrinker, const Type *type, const char *from,
+                              const Type *to)
+{
+    if (g_str_equal(type_key(shrinker->arena, type), from))
+        return to;
+    if (type->kind == TYPE_SCALAR || type->kind == TYPE_ENUM || type->kind == TYPE_BITINT ||
+        type_is_vector(type))
+        return type;
+    Member *members = ARENA_DUP(shrinker->arena, Member, type->members, type->member_count);
+    Type draft = *type;
+
+    for (unsigned i = 0; i < type->member_count; i++)
+        if ((members[i].type = substitute(shrinker, members[i].type, from, to)) == NULL)
+            return NULL;
+    if (type->element != NULL &&
+        (draft.element = substitute(shrinker, type->element, from, to)) == NULL)
+        return NULL;
+    draft.members = members;
+    type = type_new(shrinker->arena, draft);
+    return type_is_valid(shrinker->layouts, type) ? type : NULL;
+}
+
+static void count_leaves(const Shrinker *shrinker, const Type *type, GHashTable *seen,
+                         GHashTable *repeated)
+{
+    if (type->kind == TYPE_SCALAR || type->kind == TYPE_BITINT || type_is_vector(type)) {
+        const char *key = type_key(shrinker->arena, type);
+
+        if (!g_hash_table_add(seen, (void *)key))
+            g_hash_table_insert(repeated, (void *)key, (void *)type);
+    } else if (type->element != NULL) {
+        count_leaves(shrinker, type->element, seen, repeated);
+    }
+    for (unsigned i = 0; i < type->member_count; i++)
+        count_leaves(shrinker, type->members[i].type, seen, repeated);
+}
+
+/* The members of a homogeneous aggregate can only change together. */
+static void edit_repeated_leaves(const Shrinker *shrinker, const Type *type, GPtrArray *edited)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) repeated = g_hash_table_new(g_str_hash, g_str_equal);
+    GHashTableIter each;
+    void *key = NULL, *leaf = NULL;
+
+    count_leaves(shrinker, type, seen, repeated);
+    for (g_hash_table_iter_init(&each, repeated); g_hash_table_iter_next(&each, &key, &leaf);) {
+        g_autoptr(GPtrArray) others = g_ptr_array_new();
+
+        shrink_type(shrinker->arena, shrinker->layouts, leaf, others);
+        for (unsigned i = 0; i < others->len; i++) {
+            const Type *changed = substitute(shrinker, type, key, others->pdata[i]);
+
+            if (changed != NULL)
+                g_ptr_array_add(edited, (void *)changed);
+        }
+    }
+}
+
+static void edit_value(const Shrinker *shrinker, unsigned value, bool is_alone)
+{
+    const Type *type = shrinker->signature->values[value].type;
+    g_autoptr(GPtrArray) edited = g_ptr_array_new();
+
+    shrink_type(shrinker->arena, shrinker->layouts, type, edited);
+    if (type->kind != TYPE_VOID)
+        edit_repeated_leaves(shrinker, type, edited);
+    for (unsigned i = 0; i < edited->len; i++) {
+        offer_replaced(shrinker, value, edited->pdata[i]);
+        /* A smaller type may meet the same edge only after more fillers. */
+        if (is_alone && value != RESULT &&
+            shrinker->placement->values[value].edges & (EDGE_SPILLED | EDGE_REALIGNED))
+            offer_at_edges(shrinker, value, edited->pdata[i]);
+    }
+}
+
+static bool is_of_interest(const Signature *signature, unsigned value)
+{
+    return signature->values[value].type->kind != TYPE_VOID &&
+           !type_is_filler(signature->values[value].type);
+}
+
+static gboolean append_found(void *key, void *signature, void *smaller)
+{
+    (void)key;
+    g_ptr_array_add(smaller, signature);
+    return FALSE;
+}
+
+static void move_values(const Shrinker *shrinker, unsigned of_interest)
+{
+    const Signature *signature = shrinker->signature;
+
+    for (unsigned i = 0; i < signature->value_count; i++) {
+        if (is_of_interest(signature, i))
+            isolate(shrinker, i);
+        if (is_of_interest(signature, i) && of_interest == 1 && i != RESULT)
+            offer_at_edges(shrinker, i, signature->values[i].type);
+        remove_value(shrinker, i);
+    }
+    remove_all(shrinker, SCALAR_LONG);
+    remove_all(shrinker, SCALAR_DOUBLE);
+    rearrange(shrinker);
+}
+
+void call_shrink(Arena *arena, Scope scope, const Case *subject, GPtrArray *smaller)
+{
+    const Signature *signature = signature_of(subject);
+    g_autoptr(Layouts) layouts = layouts_new(scope.target);
+    g_autoptr(GTree) moved = g_tree_new((GCompareFunc)strcmp),
+                     edited = g_tree_new((GCompareFunc)strcmp);
+    Shrinker shrinker = {arena,
+                         layouts,
+                         scope.target,
+                         signature,
+                         place_or_guess(arena, layouts, scope.variant, signature),
+                         signature_key(arena, signature),
+                         moved};
+    unsigned of_interest = 0;
+
+    for (unsigned i = 0; i < signature->value_count; i++)
+        of_interest += is_of_interest(signature, i);
+    move_values(&shrinker, of_interest);
+    /* While several values are left, one of them is far likelier to go than a type to shrink. */
+    if (of_interest > 1)
+        shrinker.found = edited;
+    for (unsigned i = 0; i < signature->value_count; i++)
+        edit_value(&shrinker, i, of_interest == 1);
+    g_tree_foreach(moved, append_found, smaller);
+    g_tree_foreach(edited, append_found, smaller);
+}
+
+static const Type *without_names(Arena *arena, const Type *type, GHashTable *copies)
+{
+    const Type *copy = type_copy(arena, type, copies);
+    g_autoptr(GList) parts = g_hash_table_get_values(copies);
+
+    for (const GList *part = parts; part != NULL; part = part->next) {
+        Type *own = part->data;
+
+        own->name = NULL;
+        for (unsigned i = 0; i < own->member_count; i++)
+            ((Member *)own->members)[i].name = NULL;
+    }
+    return copy;
+}
+
+const Case *call_with_canonical_names(Arena *arena, const Case *subject)
+{
+    const Signature *signature = signature_of(subject);
+    g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
+    Signature *copy = ARENA_DUP(arena, Signature, signature, 1);
+    Value *values = ARENA_NEW(arena, Value, signature->value_count);
+
+    for (unsigned i = 0; i < signature->value_count; i++)
+        values[i].type = without_names(arena, signature->values[i].type, copies);
+    copy->values = values;
+    copy->name = signature_is_under_pressure(signature) ? PRESSURE_FUNCTION : CANONICAL_NAME;
+    return case_of(copy);
+}

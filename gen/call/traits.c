@@ -1,0 +1,208 @@
+#include "gen/call/traits.h"
+
+#include <string.h>
+
+#include "gen/call/draft.h"
+#include "gen/call/order.h"
+#include "gen/call/shrink_type.h"
+#include "gen/call/valid.h"
+
+/* The shapes say these more broadly, so that a finding also covers its cause in other types. */
+#define INCIDENTAL (HAS(FLOATS) | HAS(STRUCTS) | HAS(TYPED_BIT_FIELDS))
+
+static uint64_t when(bool condition, uint64_t shapes)
+{
+    return condition ? shapes : 0;
+}
+
+uint64_t vector_shapes(Layouts *layouts, const Type *vector)
+{
+    uint64_t size_bytes = layout_size(layouts, vector);
+    unsigned lanes = layout_lanes(layouts, vector);
+
+    return (size_bytes < 8    ? SHAPE_TINY_VECTOR
+            : size_bytes > 16 ? SHAPE_WIDE_VECTOR
+                              : SHAPE_SHORT_VECTOR) |
+           (type_is_floating(vector->element) ? SHAPE_FLOATING_LANES : SHAPE_INTEGER_LANES) |
+           when(lanes == 1, SHAPE_ONE_LANE) |
+           when(lanes != round_up_to_power_of_2(lanes), SHAPE_ODD_LANES);
+}
+
+static uint64_t type_shapes(Layouts *layouts, const Type *type);
+
+static uint64_t record_shapes(Layouts *layouts, const Type *record)
+{
+    const Layout *layout = layout_of(layouts, record);
+    uint64_t shapes = when(layout_has_padding(layouts, record), SHAPE_PADDED);
+
+    for (unsigned i = 0; i < record->member_count; i++) {
+        const Member *member = &record->members[i];
+        const Layout *natural = layout_of(layouts, type_unaligned(member->type));
+
+        shapes |=
+            type_shapes(layouts, member->type) |
+            when(member->type->features & (HAS(STRUCTS) | HAS(UNIONS)), SHAPE_NESTED) |
+            when(natural->size_bytes == 0, SHAPE_ZERO_SIZE_PART) |
+            when(!member->is_bit_field && layout->offset_bits[i] / 8 % natural->align_bytes != 0,
+                 SHAPE_MISALIGNED);
+    }
+    return shapes;
+}
+
+static uint64_t type_shapes(Layouts *layouts, const Type *type)
+{
+    uint64_t shapes = type->element ? type_shapes(layouts, type->element) : 0;
+
+    if (type_is_record(type))
+        return record_shapes(layouts, type);
+    if (type_is_vector(type))
+        return shapes | vector_shapes(layouts, type);
+    if (type->kind == TYPE_ALIGNED) {
+        unsigned natural = layout_of(layouts, type->element)->align_bytes;
+
+        return shapes | when(type->align_bytes < natural, SHAPE_LOWERED_ALIGNMENT) |
+               when(type->align_bytes > natural, SHAPE_RAISED_ALIGNMENT);
+    }
+    return shapes | when(type_is_floating(type), SHAPE_FLOATING) |
+           when(type->kind == TYPE_ATOMIC && type_is_record(type_bare(type)), SHAPE_ATOMIC_RECORD) |
+           when(type->kind == TYPE_BITINT && type->count > 64, SHAPE_BITINT_OVER_64);
+}
+
+/* Those of the type, which hold wherever it stands. */
+static Traits type_traits(Layouts *layouts, const Type *type)
+{
+    const Layout *layout = layout_of(layouts, type);
+
+    return (Traits){type->features & ~INCIDENTAL,
+                    type_shapes(layouts, type) |
+                        (type_is_record(type_bare(type)) ? SHAPE_RECORD : SHAPE_BARE) |
+                        (layout->size_bytes > 16 ? SHAPE_LARGE : SHAPE_SMALL) |
+                        when(layout->align_bytes > 16, SHAPE_OVER_ALIGNED)};
+}
+
+static Profile profile_of(Arena *arena, Layouts *layouts, const Signature *signature,
+                          const Placement *placement)
+{
+    Traits *parts = ARENA_NEW(arena, Traits, signature->value_count);
+
+    for (unsigned i = 0; i < signature->value_count; i++) {
+        if (signature->values[i].type->kind == TYPE_VOID)
+            continue;
+        parts[i] = type_traits(layouts, signature->values[i].type);
+        parts[i].features |= when(signature->is_variadic, HAS(VARARGS));
+        parts[i].shapes |= when(i == RESULT, SHAPE_RESULT) |
+                           when(i >= signature->first_variadic, SHAPE_VARIADIC) |
+                           (uint64_t)SHAPE_FIRST_EDGE * placement->values[i].edges;
+    }
+    return (Profile){parts, signature->value_count};
+}
+
+Profile call_profile(Arena *arena, Scope scope, const Case *subject)
+{
+    g_autoptr(Layouts) layouts = layouts_new(scope.target);
+    const Signature *signature = signature_of(subject);
+
+    return profile_of(arena, layouts, signature,
+                      place_or_guess(arena, layouts, scope.variant, signature));
+}
+
+/* Those of its least ordinary value; of equals, the last. */
+Traits call_needs(Scope scope, const Case *subject, Symptom symptom)
+{
+    g_autoptr(Arena) arena = arena_new();
+    const Signature *signature = signature_of(subject);
+    const char *rarest = "";
+    unsigned culprit = RESULT;
+
+    for (unsigned i = 0; i < signature->value_count; i++) {
+        const Type *type = signature->values[i].type;
+        const char *key =
+            type->kind == TYPE_VOID || type_is_filler(type) ? "" : type_key(arena, type);
+
+        if (strcmp(key, rarest) >= 0) {
+            rarest = key;
+            culprit = i;
+        }
+    }
+    Traits traits = call_profile(arena, scope, subject).parts[culprit];
+
+    /* A layout does not depend on what holds the type, nor on where it stands. */
+    if (symptom == SYMPTOM_LAYOUT) {
+        traits.features &= ~HAS(VARARGS);
+        traits.shapes &= SHAPE_RECORD - 1;
+    }
+    return traits;
+}
+
+/* The nearest edit that loses the rarest of the features, or else any of the traits. */
+static const Type *least_edit(Arena *arena, Layouts *layouts, const Type *type, Traits traits)
+{
+    FeatureSet features = traits.features & ~HAS(VARARGS);
+    Traits unwanted = features ? (Traits){FEATURE_BIT(features_rarest(features)), 0}
+                               : (Traits){0, traits.shapes & (SHAPE_RESULT - 1)};
+    g_autoptr(GPtrArray) edited = g_ptr_array_new();
+    const char *nearest_key = "";
+    const Type *nearest = NULL;
+
+    shrink_type(arena, layouts, type, edited);
+    for (unsigned i = 0; i < edited->len; i++) {
+        const Type *other = edited->pdata[i];
+
+        if (!type_is_passable(other) || (other->features & ~type->features & ~INCIDENTAL) ||
+            traits_include(type_traits(layouts, other), unwanted))
+            continue;
+        const char *key = type_key(arena, other);
+
+        if (strcmp(key, nearest_key) > 0) {
+            nearest_key = key;
+            nearest = other;
+        }
+    }
+    return nearest;
+}
+
+static const Signature *strip_once(Arena *arena, Layouts *layouts, Scope scope,
+                                   const Signature *signature, Traits traits, Stripping how)
+{
+    const Placement *placement = place_or_guess(arena, layouts, scope.variant, signature);
+    Profile profile = profile_of(arena, layouts, signature, placement);
+    Draft draft = {.count = 0};
+    bool has_any = false;
+
+    for (unsigned i = 0; i < signature->value_count; i++) {
+        const Type *type = signature->values[i].type;
+
+        if (!traits_include(profile.parts[i], traits)) {
+            draft_add_values(&draft, signature, i, i + 1);
+            continue;
+        }
+        has_any = true;
+        if (i >= signature->first_variadic)
+            draft_start_variadic(&draft);
+        type = how == STRIP_LEAST ? least_edit(arena, layouts, type, traits) : NULL;
+        if (type != NULL || i == RESULT)
+            draft_add(&draft, type ? type : &VOID_TYPE, 1);
+        if (type == NULL)
+            draft_add_fillers(arena, &draft, scope.target, placement->values[i].before,
+                              cursor_after(placement, i));
+    }
+    if (signature->is_variadic)
+        draft_start_variadic(&draft);
+    return has_any ? draft_finish(arena, &draft, signature->name) : signature;
+}
+
+const Case *call_strip(Arena *arena, Scope scope, const Case *subject, Traits traits, Stripping how)
+{
+    g_autoptr(Layouts) layouts = layouts_new(scope.target);
+    const Signature *signature = signature_of(subject);
+
+    /* An edit can move another value onto an edge, so it may take a few passes. */
+    for (unsigned pass = 0; pass < 4 && signature != NULL; pass++) {
+        const Signature *stripped = strip_once(arena, layouts, scope, signature, traits, how);
+
+        if (stripped == signature)
+            return case_of(signature);
+        signature = stripped;
+    }
+    return NULL;
+}

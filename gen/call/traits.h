@@ -1,0 +1,39 @@
+/* The shapes that tell causes apart where the features of C do not. */
+#pragma once
+
+#include "targets/layout.h"
+
+typedef enum {
+    /* Somewhere in the type. */
+    SHAPE_FLOATING = 1 << 0,
+    SHAPE_NESTED = 1 << 1,
+    SHAPE_PADDED = 1 << 2,
+    SHAPE_MISALIGNED = 1 << 3,
+    SHAPE_LOWERED_ALIGNMENT = 1 << 4,
+    SHAPE_RAISED_ALIGNMENT = 1 << 5,
+    SHAPE_ATOMIC_RECORD = 1 << 6,
+    SHAPE_ZERO_SIZE_PART = 1 << 7,
+    SHAPE_BITINT_OVER_64 = 1 << 8,
+    SHAPE_TINY_VECTOR = 1 << 9,
+    SHAPE_SHORT_VECTOR = 1 << 10,
+    SHAPE_WIDE_VECTOR = 1 << 11,
+    SHAPE_ONE_LANE = 1 << 12,
+    SHAPE_ODD_LANES = 1 << 13,
+    SHAPE_FLOATING_LANES = 1 << 14,
+    SHAPE_INTEGER_LANES = 1 << 15,
+    /* The value as a whole. */
+    SHAPE_RECORD = 1 << 16,
+    SHAPE_BARE = 1 << 17,
+    SHAPE_SMALL = 1 << 18,
+    SHAPE_LARGE = 1 << 19,
+    SHAPE_OVER_ALIGNED = 1 << 20,
+    /* Its place in the call. The Edges follow. */
+    SHAPE_RESULT = 1 << 21,
+    SHAPE_VARIADIC = 1 << 22,
+    SHAPE_FIRST_EDGE = 1 << 23,
+} Shapes;
+
+/* The ways in which a vector can differ from one of 8 or 16 bytes with several lanes. */
+#define ODD_VECTOR_SHAPES (SHAPE_TINY_VECTOR | SHAPE_WIDE_VECTOR | SHAPE_ONE_LANE | SHAPE_ODD_LANES)
+
+uint64_t vector_shapes(Layouts *layouts, const Type *vector);

@@ -1,0 +1,90 @@
+/* What passes between crosscall and the driver, which includes this file: it stays plain C.
+ *
+ * The plan is a text of numbers:
+ *   sides:  count, then for each   is_engine variant vector_bytes
+ *   types:  count, then for each   kind count element, and for a record each field's type
+ *   cases:  count, then for each   value_count, and for each value
+ *                                  type slot wide_slot narrowing path_length path...
+ * A type is its index plus one; 0 is void for a value, and a bit-field for a field. Value 0 is
+ * the result. A value is sent from `crosscall_in + slot` and received at `crosscall_out + slot`.
+ *
+ * A narrow integer is sent by truncating the wide one at `wide_slot`, and received by widening
+ * it there, so that the bits beyond its width are dirty on the way. It is the value itself,
+ * or the member that `path` leads to, by field numbers.
+ *
+ * Each side exports one SideTables. Its facts are, for each type but arrays: the size, the
+ * alignment, for a long double the bytes that hold its value, and for a record the offset of each
+ * field that is no bit-field. Its masks are, for each record with bit-fields, an array of that
+ * record with one bit-field set in each element. A side has zeros for the types and cases that it
+ * leaves out.
+ *
+ * The driver answers in lines:
+ *   ready
+ *   fail CASE CALLER CALLEE SYMPTOM VALUE DETAIL
+ *   done CASE
+ * and, when asked to observe a case, as observe.c describes. */
+#pragma once
+
+#include "targets/fault.h"
+
+#define SIDE_SYMBOL "crosscall_side_"
+
+enum { BUFFER_ALIGN_BYTES = 4096, SLOT_SPARE_BYTES = 16, WIDE_SLOT_BYTES = 16 };
+
+typedef struct {
+    const unsigned *facts;
+    const void *const *masks;
+    /* By case. A caller serves several cases, and makes the call that `crosscall_case` names. */
+    void (*const *callers)(void);
+    void (*const *callees)(void);
+} SideTables;
+
+typedef enum {
+    PLAN_BYTES,
+    PLAN_BOOL,
+    PLAN_BITS, /* the low `count` bits */
+    PLAN_FLOAT,
+    PLAN_LONG_DOUBLE,
+    PLAN_ARRAY,  /* `count` elements, and nothing else */
+    PLAN_LANES,  /* `count` elements, in a size and alignment of its own */
+    PLAN_RECORD, /* `count` fields */
+} PlanKind;
+
+typedef enum { NARROW_NONE, NARROW_UNSIGNED, NARROW_SIGNED, NARROW_EITHER } Narrowing;
+
+/* With each, what its DETAIL holds. Bytes are in hex, in the order of memory. A path has the
+ * number of a field or element for each level of the type. */
+typedef enum {
+    SYMPTOM_LAYOUT, /* fact caller's callee's path... */
+    SYMPTOM_VALUE,  /* sent received path... */
+    SYMPTOM_CRASH,  /* signal */
+    SYMPTOM_HANG,
+    SYMPTOM_UPPER_BITS, /* sent received path... */
+    SYMPTOM_OWN_COPY,   /* sent received path... */
+    SYMPTOM_FAULT,      /* this plus a Fault */
+    SYMPTOM_ILLEGAL_INSTRUCTION = SYMPTOM_FAULT + FAULT_COUNT,
+    SYMPTOM_MISSING_HELPER, /* its name */
+    SYMPTOM_TOO_LARGE,
+    /* These do not come from the driver, and their detail is the compiler's message. */
+    SYMPTOM_COMPILER_CRASH,
+    SYMPTOM_COMPILER_HANG,
+} Symptom;
+
+typedef enum {
+    FACT_SIZE,
+    FACT_ALIGN,
+    FACT_VALUE_BYTES,
+    FACT_OFFSET,
+    FACT_BIT_OFFSET,
+    FACT_BITS
+} Fact;
+
+/* The registers that the probe routines load and save take this much, on every target. */
+enum { IMAGE_BYTES = 1024 };
+
+typedef enum {
+    ROLE_READS,
+    ROLE_READS_SHIFTED, /* with the stack pointer 16 bytes off a multiple of 64 */
+    ROLE_WRITES,
+    ROLE_COUNT
+} Role;

@@ -1,0 +1,149 @@
+/* A suite is one kind of test case. The runner holds cases without looking inside them. */
+#pragma once
+
+#include "gen/protocol.h"
+#include "gen/table.h"
+#include "signature/read.h"
+#include "targets/abi.h"
+
+typedef struct Case Case;
+/* Some cases, with their buffers and types numbered for one test program. */
+typedef struct Script Script;
+
+/* Generated source marks what belongs to case N with this word and N, in the names of functions
+ * and files, so that a compiler's complaint points at its case. */
+#define CASE_MARK "xcase"
+
+typedef enum {
+    SYNTAX_STANDARD, /* plain C11 */
+    SYNTAX_GNU,      /* gcc and clang: built-ins, and no header to parse */
+} Syntax;
+
+/* One side's part of a test program. */
+typedef struct {
+    unsigned side;
+    Syntax syntax;
+    const bool *includes; /* by case */
+} Part;
+
+typedef struct {
+    unsigned caller, callee; /* sides */
+    Symptom symptom;
+    unsigned value;
+    const char *detail;
+} Failure;
+
+/* What a part of a case has that a failure may depend on. */
+typedef struct {
+    FeatureSet features;
+    uint64_t shapes; /* the suite's own */
+} Traits;
+
+static inline bool traits_include(Traits traits, Traits wanted)
+{
+    return !(wanted.features & ~traits.features) && !(wanted.shapes & ~traits.shapes);
+}
+
+typedef struct {
+    const Traits *parts;
+    unsigned count;
+} Profile;
+
+/* The ABI under which a case is looked at. */
+typedef struct {
+    const Target *target;
+    const Variant *variant;
+} Scope;
+
+typedef enum {
+    STRIP_WHOLE, /* the part goes, and those after it keep their places */
+    STRIP_LEAST, /* the part stays, changed as little as will do */
+} Stripping;
+
+typedef struct {
+    const char *name;
+    const Variant *variant;
+    bool is_engine;
+    int engine; /* the side that speaks for its ABI on this case, or -1 */
+} Witness;
+
+/* All that was seen of one case. */
+typedef struct {
+    const Target *target;
+    const Case *subject;
+    const Witness *sides;
+    unsigned side_count;
+    const char *observation; /* the driver's lines */
+} Evidence;
+
+typedef enum { TABLE_LAYOUT, TABLE_PLACEMENT, TABLE_ALL_PLACEMENT } TableKind;
+
+/* One pair of sides that a reproducer should show failing. */
+typedef struct {
+    Scope scope;
+    Symptom symptom;
+    bool caller_is_engine, callee_is_engine;
+    Syntax syntax;
+} Showing;
+
+/* The program is made of the sources that are not NULL. It exits with 0 if the sides agree. */
+typedef struct {
+    const char *header; /* signature.h */
+    const char *caller, *callee;
+    const char *engine;                            /* assembly */
+    const char *caller_function, *callee_function; /* whose assembly is worth reading, or NULL */
+} Sources;
+
+typedef struct {
+    const char *name;
+    const Case *subject; /* NULL if it cannot be tested */
+    const char *reason;  /* why not */
+} ParsedCase;
+
+typedef struct {
+    const char *name;
+    /* Checked once in every run: it shows what no small case does. */
+    const Case *stress_case;
+
+    /* Case `index` of the endless sequence that the other arguments determine. */
+    const Case *(*generate)(Arena *arena, const Target *target, FeatureSet allowed, uint64_t seed,
+                            uint64_t index);
+    const Case *(*copy)(Arena *arena, const Case *subject);
+    const char *(*name_of)(const Case *subject);
+    FeatureSet (*features)(const Case *subject);
+    /* The caller frees it. */
+    char *(*print)(const Case *subject);
+    /* Appends ParsedCase. */
+    bool (*parse)(Arena *arena, const Source *source, GArray *cases, GError **error);
+
+    const Script *(*script)(Arena *arena, const Target *target, const Case *const *cases,
+                            unsigned count);
+    /* The types and cases of the plan. Returns the size of the buffers. */
+    uint64_t (*emit_plan)(GString *out, const Script *script);
+    void (*emit_source)(GString *out, const Script *script, const Part *part);
+    void (*emit_engine)(GString *out, const Script *script, const Part *part,
+                        const Variant *variant);
+
+    /* Appends the cases that are one step simpler, the simplest first, under canonical names.
+     * "Simpler" is one order on all cases, so that reductions from different starts meet. */
+    void (*shrink)(Arena *arena, Scope scope, const Case *subject, GPtrArray *smaller);
+    const Case *(*with_canonical_names)(Arena *arena, const Case *subject);
+    Profile (*profile)(Arena *arena, Scope scope, const Case *subject);
+    /* The traits that a reduced case needs in order to fail as it does. */
+    Traits (*needs)(Scope scope, const Case *subject, Symptom symptom);
+    /* The case with no part that has these traits; NULL if even the plainest part has them. */
+    const Case *(*strip)(Arena *arena, Scope scope, const Case *subject, Traits traits,
+                         Stripping how);
+
+    /* Why the ABI does not settle the case, or NULL. */
+    const char *(*silence)(Scope scope, const Case *subject);
+    /* Puts in words a failure whose detail has a path into a value. */
+    const char *(*describe)(Arena *arena, const Case *subject, const Failure *failure);
+    Table (*tabulate)(Arena *arena, const Evidence *evidence, TableKind kind);
+    /* The rule that a compiler breaks when it fails like this against the engine. */
+    const char *(*broken_rule)(Arena *arena, const Evidence *evidence, const Failure *failure);
+    Sources (*reproduce)(Arena *arena, const Case *subject, const Showing *showing);
+} Suite;
+
+/* C function calls. Its cases are signatures. */
+extern const Suite CALL_SUITE;
