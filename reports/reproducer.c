@@ -1,0 +1,140 @@
+#include "reports/reproducer.h"
+
+static const char HEAD[] =
+    "#!/bin/sh\n"
+    "# Exits 0 if the two sides agree, 1 if they disagree and 125 if the test cannot be built,\n"
+    "# as `git bisect run` expects. CALLER_CC, CALLEE_CC, LINK and RUN replace the commands "
+    "below.\n"
+    "here=$(CDPATH='' cd -- \"$(dirname -- \"$0\")\" && pwd) || exit 125\n"
+    "work=$(mktemp -d) || exit 125\n"
+    "trap 'rm -rf \"$work\"' EXIT\n"
+    "trap 'exit 130' HUP INT TERM\n";
+
+static const char CRASH_CHECK[] =
+    "for file in caller callee; do\n"
+    "    compile_caller \"$here/$file.c\" \"$work/$file%s\" 2>\"$work/log\"\n"
+    "    status=$?\n"
+    "    cat \"$work/log\" >&2\n"
+    "    if [ $status -eq 124 ] || [ $status -gt 128 ] ||\n"
+    "        grep -Eq 'internal compiler error|PLEASE submit|error in backend|LLVM ERROR|Assembler "
+    "messages' \"$work/log\"; then\n"
+    "        exit 1\n"
+    "    fi\n"
+    "    [ $status -eq 0 ] || exit 125\n"
+    "done\n";
+
+/* Quoted where the shell needs it, with `input` and `output` put in as they are. */
+static void append_words(GString *out, const char *const *words, const char *input,
+                         const char *output)
+{
+    for (const char *const *word = words; *word != NULL; word++) {
+        g_autoptr(GRegex) files = g_regex_new("(\\" INPUT_WORD "|\\" OUTPUT_WORD ")", 0, 0, NULL);
+        g_auto(GStrv) parts = g_regex_split(files, *word, 0);
+
+        g_string_append(out, word == words ? "" : " ");
+        g_string_append(out, **word == '\0' ? "''" : "");
+        for (char **part = parts; *part != NULL; part++) {
+            g_autofree char *quoted = g_shell_quote(*part);
+            bool is_plain =
+                g_regex_match_simple("^[-A-Za-z0-9_./+,:=@%]*$", *part, G_REGEX_DOLLAR_ENDONLY, 0);
+
+            if (g_str_equal(*part, INPUT_WORD) || g_str_equal(*part, OUTPUT_WORD))
+                g_string_append(out, g_str_equal(*part, INPUT_WORD) ? input : output);
+            else
+                g_string_append(out, is_plain ? *part : quoted);
+        }
+    }
+}
+
+static void append_function(GString *out, const char *name, const char *variable,
+                            const char *prefix, const char *const *words, const char *own_arguments,
+                            const char *override_arguments)
+{
+    g_string_append_printf(
+        out,
+        "\n%s() {\n    if [ -n \"${%s:-}\" ]; then\n        # shellcheck disable=SC2086\n"
+        "        %s$%s %s\n    else\n        %s",
+        name, variable, prefix, variable, override_arguments, prefix);
+    append_words(out, words, "\"$1\"", "\"$2\"");
+    g_string_append_printf(out, "%s%s\n    fi\n}\n",
+                           *words != NULL && *own_arguments != '\0' ? " " : "", own_arguments);
+}
+
+static void append_compiler(GString *out, const char *name, const char *variable,
+                            const char *prefix, const Build *build)
+{
+    bool gives_assembly = g_str_equal(build->output_suffix, ".s");
+
+    append_function(out, name, variable, prefix, build->command, "",
+                    gives_assembly ? "-S \"$1\" -o \"$2\"" : "-c \"$1\" -o \"$2\"");
+}
+
+/* A layout's reproducer has the ABI's numbers in C; a call's has the engine's callee in assembly.
+ */
+static bool compiles_callee(const Finding *finding, const Reproducer *reproducer)
+{
+    return reproducer->callee.version != NULL || finding->kind == KIND_LAYOUT;
+}
+
+static void append_libraries(GString *out, const Finding *finding, const Reproducer *reproducer)
+{
+    const char *library =
+        reproducer->caller.runtime ? reproducer->caller.runtime : reproducer->callee.runtime;
+
+    if (library != NULL)
+        append_words(g_string_append_c(out, ' '), (const char *const[]){library, NULL}, "", "");
+    g_string_append(out, finding->features & HAS(ATOMIC) ? " -latomic" : "");
+}
+
+char *reproducer_script(const Finding *finding, const Reproducer *reproducer)
+{
+    GString *out = g_string_new(HEAD);
+    g_autofree char *timeout = g_strdup_printf("timeout %d ", (int)reproducer->timeout_s + 1);
+    const Build *caller = &reproducer->caller, *callee = &reproducer->callee;
+
+    append_compiler(out, "compile_caller", "CALLER_CC",
+                    kind_is_compilers(finding->kind) ? timeout : "", caller);
+    if (kind_is_compilers(finding->kind)) {
+        g_string_append_printf(g_string_append_c(out, '\n'), CRASH_CHECK, caller->output_suffix);
+        return g_string_free(out, FALSE);
+    }
+    if (compiles_callee(finding, reproducer))
+        append_compiler(out, "compile_callee", "CALLEE_CC", "", callee);
+    append_function(out, "link_test", "LINK", "", reproducer->link, "\"$@\"", "\"$@\"");
+    append_function(out, "run_test", "RUN", timeout, reproducer->run, "\"$1\"", "\"$1\"");
+    g_string_append_printf(out,
+                           "\ncompile_caller \"$here/caller.c\" \"$work/caller%s\" || exit 125\n",
+                           caller->output_suffix);
+    if (compiles_callee(finding, reproducer))
+        g_string_append_printf(out,
+                               "compile_callee \"$here/callee.c\" \"$work/callee%s\" || exit 125\n",
+                               callee->output_suffix);
+    g_string_append_printf(out, "link_test \"$work\"/calle*%s -o \"$work/test\"",
+                           reproducer->sources.engine ? " \"$here/engine.s\"" : "");
+    append_libraries(out, finding, reproducer);
+    g_string_append(out, " || exit 125\nrun_test \"$work/test\"\n"
+                         "case $? in\n0) echo agree ;;\n125 | 126 | 127) exit 125 ;;\n*) echo "
+                         "disagree && exit 1 ;;\nesac\n");
+    return g_string_free(out, FALSE);
+}
+
+void append_reproducer_commands(GString *out, const Finding *finding)
+{
+    const Reproducer *reproducer = finding->reproducer;
+    g_autofree char *caller = g_strconcat("caller", reproducer->caller.output_suffix, NULL);
+    g_autofree char *callee = g_strconcat("callee", reproducer->callee.output_suffix, NULL);
+    bool has_callee = compiles_callee(finding, reproducer);
+
+    append_words(out, reproducer->caller.command, "caller.c", caller);
+    if (has_callee)
+        append_words(g_string_append_c(out, '\n'), reproducer->callee.command, "callee.c", callee);
+    g_string_append_c(out, '\n');
+    if (kind_is_compilers(finding->kind))
+        return;
+    append_words(out, reproducer->link, "", "");
+    g_string_append_printf(out, " %s%s%s%s -o test", caller, has_callee ? " " : "",
+                           has_callee ? callee : "", reproducer->sources.engine ? " engine.s" : "");
+    append_libraries(out, finding, reproducer);
+    append_words(g_string_append_c(out, '\n'), reproducer->run, "", "");
+    g_string_append(out, reproducer->run[0] ? " ./test\n" : "./test\n");
+}

@@ -1,0 +1,235 @@
+#include "reports/text.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { PAGE_COLUMNS = 100, GAP = 3, TITLE_FEATURES = 3, MAX_FULL_FINDINGS = 12, MAX_LISTED = 8 };
+
+/* "a", "a and b", "a, b and c". */
+static void append_list(GString *out, const char *const *items, unsigned count)
+{
+    for (unsigned i = 0; i < count; i++)
+        g_string_append_printf(out, "%s%s", i == 0 ? "" : i + 1 < count ? ", " : " and ", items[i]);
+}
+
+static void append_features(GString *out, FeatureSet features)
+{
+    const char *titles[TITLE_FEATURES];
+    unsigned count = 0;
+
+    for (features &= ~HAS(FLOATS); features != 0 && count < TITLE_FEATURES;
+         features &= ~FEATURE_BIT(features_rarest(features)))
+        titles[count++] = feature_title(features_rarest(features));
+    g_string_append(out, count > 0 ? " with " : "");
+    append_list(out, titles, count);
+}
+
+static const FailingPair *first_pair_of_two(const Finding *finding)
+{
+    for (unsigned i = 0; i < finding->pair_count; i++)
+        if (!g_str_equal(finding->pairs[i].caller, finding->pairs[i].callee))
+            return &finding->pairs[i];
+    return NULL;
+}
+
+char *finding_title(const Finding *finding)
+{
+    GString *title = g_string_new(NULL);
+    unsigned at_fault = g_strv_length((char **)finding->at_fault);
+    const char *subject = finding->kind == KIND_LAYOUT ? "a layout" : "a call";
+    const FailingPair *pair = first_pair_of_two(finding);
+    const char *s = at_fault > 1 ? "" : "s";
+
+    if (kind_is_compilers(finding->kind)) {
+        g_string_printf(title, "%s %s on %s", finding->pairs[0].caller,
+                        finding->kind == KIND_COMPILER_HANG ? "hangs" : "crashes", subject);
+    } else if (at_fault > 0) {
+        append_list(title, finding->at_fault, at_fault);
+        g_string_append_printf(title, finding->rule ? " break%s the ABI in %s" : " fail%s in %s", s,
+                               subject);
+    } else if (pair != NULL) {
+        g_string_printf(title, "%s and %s disagree on %s", pair->caller, pair->callee, subject);
+    } else {
+        g_string_printf(title, "%s fails against itself in %s", finding->pairs[0].caller, subject);
+    }
+    append_features(title, finding->features);
+    return g_string_free(title, FALSE);
+}
+
+char *finding_verdict(const Finding *finding)
+{
+    GString *text = g_string_new(finding->rule);
+    unsigned at_fault = g_strv_length((char **)finding->at_fault);
+
+    if (finding->silence != NULL)
+        g_string_printf(text, "No rule applies: %s.", finding->silence);
+    if (at_fault > 0) {
+        g_string_append(text, text->len > 0 ? "\nAt fault: " : "At fault: ");
+        append_list(text, finding->at_fault, at_fault);
+        g_string_append(text, finding->rule == NULL && finding->kind == KIND_CALL
+                                  ? ", for failing against itself."
+                                  : ".");
+    }
+    return g_string_free(text, FALSE);
+}
+
+void append_indented(GString *out, const char *text, const char *indent)
+{
+    while (*text != '\0') {
+        size_t length = strcspn(text, "\n");
+
+        g_string_append_printf(out, "%s%.*s\n", length > 0 ? indent : "", (int)length, text);
+        text += length + (text[length] == '\n');
+    }
+}
+
+/* The header is row -1, and the labels are column -1. */
+static const char *cell_at(const Table *table, int row, int column)
+{
+    if (row < 0)
+        return column < 0 ? "" : table->columns[column];
+    return column < 0 ? table->rows[row].label : table->rows[row].cells[column];
+}
+
+static int column_width(const Table *table, int column)
+{
+    long width = 0;
+
+    for (int row = -1; row < (int)table->row_count; row++)
+        width = MAX(width, g_utf8_strlen(cell_at(table, row, column), -1));
+    return (int)width + GAP;
+}
+
+static void append_cell(GString *out, const Table *table, int row, int column)
+{
+    const char *cell = cell_at(table, row, column);
+
+    g_string_append_printf(out, "%s%*s", cell,
+                           column_width(table, column) - (int)g_utf8_strlen(cell, -1), "");
+}
+
+void append_table(GString *out, const Table *table, const char *indent)
+{
+    for (int first = 0, end = 0; first < (int)table->column_count; first = end) {
+        int width = column_width(table, -1);
+
+        while (end < (int)table->column_count &&
+               (end == first || width + column_width(table, end) <= PAGE_COLUMNS))
+            width += column_width(table, end++);
+        g_string_append(out, first > 0 ? "\n" : "");
+        for (int row = -1; row < (int)table->row_count; row++) {
+            g_string_append(out, indent);
+            append_cell(out, table, row, -1);
+            for (int column = first; column < end; column++)
+                append_cell(out, table, row, column);
+            if (row >= 0 && table->rows[row].note != NULL && end == (int)table->column_count)
+                g_string_append_printf(out, "<- %s", table->rows[row].note);
+            while (out->str[out->len - 1] == ' ')
+                g_string_truncate(out, out->len - 1);
+            g_string_append_c(out, '\n');
+        }
+    }
+}
+
+void append_pairs(GString *out, const Finding *finding, const char *indent)
+{
+    bool is_compilers = kind_is_compilers(finding->kind);
+
+    for (const FailingPair *pair = finding->pairs; pair < finding->pairs + finding->pair_count;
+         pair++) {
+        if (is_compilers)
+            g_string_append_printf(out, "%s%s: %s\n", indent, pair->caller, pair->what);
+        else
+            g_string_append_printf(out, "%s%s -> %s: %s\n", indent, pair->caller, pair->callee,
+                                   pair->what);
+    }
+}
+
+static void append_section(GString *out, const char *text)
+{
+    if (text != NULL && *text != '\0') {
+        g_string_append_c(out, '\n');
+        append_indented(out, text, "    ");
+    }
+}
+
+static void append_details(GString *out, const Finding *finding)
+{
+    g_autofree char *verdict = finding_verdict(finding);
+    g_autoptr(GString) text = g_string_new(NULL);
+    Finding shown = *finding;
+
+    append_section(out, finding->declaration);
+    append_table(text, &finding->table, "");
+    append_section(out, text->str);
+    append_section(out, verdict);
+    shown.pair_count = MIN(finding->pair_count, text->len > 0 ? 2 : 4);
+    append_pairs(g_string_truncate(text, 0), &shown, "");
+    if (shown.pair_count < finding->pair_count)
+        g_string_append_printf(text, "and %u more failing pairs\n",
+                               finding->pair_count - shown.pair_count);
+    if (finding->functions->len > 0) {
+        g_string_append(text, "Shown by ");
+        append_list(text, (const char *const *)finding->functions->pdata,
+                    MIN(finding->functions->len, MAX_LISTED));
+        g_string_append_printf(
+            text, finding->functions->len > MAX_LISTED ? ", of %u functions.\n" : ".\n",
+            finding->functions->len);
+    }
+    append_section(out, text->str);
+    g_string_append_c(out, '\n');
+}
+
+static void append_skips(GString *out, const TargetRun *run)
+{
+    g_autoptr(Run) merged = run_new();
+    TargetRun *summary = run_add_target(merged, run->target);
+
+    for (unsigned i = 0; i < run->skips->len; i++) {
+        const Skip *skip = &g_array_index(run->skips, Skip, i);
+
+        target_run_add_skip(summary, skip->function, skip->side, skip->reason, skip->count, true);
+    }
+    for (unsigned i = 0; i < MIN(summary->skips->len, MAX_LISTED); i++) {
+        const Skip *skip = &g_array_index(summary->skips, Skip, i);
+
+        g_string_append_printf(out, "  %s skipped %s", skip->side ? skip->side : "every side",
+                               skip->function);
+        if (skip->count > 1)
+            g_string_append_printf(out, " and %" PRIu64 " more", skip->count - 1);
+        g_string_append_printf(out, ": %s\n", skip->reason);
+    }
+    if (summary->skips->len > MAX_LISTED)
+        g_string_append(out, "  (report.json lists further skips)\n");
+}
+
+void append_run(GString *out, const Run *run, const char *folder)
+{
+    g_autoptr(GPtrArray) findings = run_findings(run);
+
+    for (unsigned i = 0; i < findings->len; i++) {
+        const Finding *finding = findings->pdata[i];
+        g_autofree char *title = finding_title(finding);
+
+        g_string_append_printf(out, "%s: %s\n", finding->id, title);
+        if (i < MAX_FULL_FINDINGS)
+            append_details(out, finding);
+    }
+    g_string_append(out, findings->len > MAX_FULL_FINDINGS ? "\n" : "");
+    for (unsigned i = 0; i < run->targets->len; i++) {
+        const TargetRun *target = run->targets->pdata[i];
+
+        g_string_append_printf(out,
+                               "%s: %" PRIu64 " signature%s checked (the ABI is silent on %" PRIu64
+                               "), %u finding%s\n",
+                               target->target, target->signatures,
+                               target->signatures == 1 ? "" : "s", target->silent,
+                               target->findings->len, target->findings->len == 1 ? "" : "s");
+        append_skips(out, target);
+    }
+    g_string_append_printf(out, "Took %.1f s", run_elapsed_s(run));
+    if (run->has_seed)
+        g_string_append_printf(out, " with --seed %" PRIu64, run->seed);
+    g_string_append_printf(out, ". The report%s in %s\n",
+                           findings->len > 0 ? " and each finding's folder are" : " is", folder);
+}

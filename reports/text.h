@@ -1,0 +1,17 @@
+/* Findings and runs as plain text. */
+#pragma once
+
+#include "corpus/run.h"
+
+/* One line. The caller frees it. */
+char *finding_title(const Finding *finding);
+/* Who is at fault and by which rule, or why nobody is. The caller frees it. */
+char *finding_verdict(const Finding *finding);
+
+void append_indented(GString *out, const char *text, const char *indent);
+/* A wide table is continued below. */
+void append_table(GString *out, const Table *table, const char *indent);
+/* A line for each failing pair. */
+void append_pairs(GString *out, const Finding *finding, const char *indent);
+/* The findings in order, then what was checked and skipped. */
+void append_run(GString *out, const Run *run, const char *folder);
