@@ -1,0 +1,75 @@
+#include "cli/session.h"
+#include "runner/batch/batch.h"
+#include "runner/toolchain/words.h"
+
+static void append_words(GString *out, const char *label, const char *const *words)
+{
+    g_autofree char *joined = g_strjoinv(" ", (char **)words);
+
+    g_string_append_printf(out, "  %s: %s\n", label, *joined ? joined : "natively");
+}
+
+static void append_side(GString *out, const Platform *platform, const Side *side)
+{
+    FeatureSet lacking =
+        features_of_dialect(DIALECT_ALL) & ~side->accepted & ~platform->target->lacks;
+
+    g_string_append_printf(out, "  %s: %s", side->name, side->version);
+    for (const char *joint = "; lacks "; lacking != 0; lacking &= lacking - 1, joint = ", ")
+        g_string_append_printf(out, "%s%s", joint, feature_name(features_commonest(lacking)));
+    g_string_append_c(out, '\n');
+}
+
+/* Builds and runs one real test. */
+static bool examine(GString *out, const Options *options, const Target *target, GError **error)
+{
+    Wishes wishes = options->wishes;
+    g_auto(Session) session = {NULL};
+
+    wishes.targets = ARGV(target->name);
+    if (!session_open(&session, options, &wishes, error))
+        return false;
+    const Platform *platform = session.platforms->pdata[0];
+    g_autoptr(Checker) checker = checker_new(platform, &CALL_SUITE, error);
+
+    for (unsigned i = 0; i < platform->compiler_count; i++)
+        append_side(out, platform, &platform->sides[i]);
+    append_words(out, "links with", platform->link);
+    append_words(out, "runs", platform->run);
+    return checker != NULL &&
+           checker_check(checker, options->arena,
+                         &(Request){CALL_SUITE.stress_case, ALL_SIDES, DEPTH_SCREEN}, 1,
+                         error) != NULL;
+}
+
+static Status doctor(const Options *options, GError **error)
+{
+    g_autoptr(GPtrArray) targets = g_ptr_array_new();
+    Status status = STATUS_CLEAN;
+
+    if (!targets_wished(&options->wishes, targets, error))
+        return STATUS_BAD_INPUT;
+    for (unsigned i = 0; i < targets->len && session_signal() == 0; i++) {
+        const Target *target = targets->pdata[i];
+        g_autoptr(GString) out = g_string_new(target->name);
+        g_autoptr(GError) problem = NULL;
+
+        if (examine(g_string_append(out, "\n"), options, target, &problem)) {
+            g_string_append(out, "  ok: a test program builds and runs\n");
+        } else {
+            g_string_append_printf(out, "  PROBLEM: %s\n", problem->message);
+            status = STATUS_BROKEN;
+        }
+        if (!write_output(out->str, error))
+            return STATUS_BROKEN;
+    }
+    return status;
+}
+
+const Command DOCTOR_COMMAND = {
+    "doctor",
+    "",
+    "Show which tools were found, which are missing, and how to install them.",
+    OPTIONS_TARGET | OPTIONS_SIDES,
+    doctor,
+};

@@ -1,0 +1,21 @@
+#include "cli/session.h"
+
+static Status fuzz(const Options *options, GError **error)
+{
+    g_autoptr(Run) run = run_new();
+    g_auto(Session) session = {NULL};
+
+    run->has_seed = true;
+    run->seed = options->has_seed ? options->seed : g_random_int();
+    if (!session_open(&session, options, &options->wishes, error))
+        return STATUS_BROKEN;
+    return session_run(&session, options, run, NULL, error);
+}
+
+const Command FUZZ_COMMAND = {
+    "fuzz",
+    "",
+    "Check random signatures between compilers, and against the ABI.",
+    OPTIONS_CAMPAIGN | OPTIONS_GENERATOR | OPTIONS_TARGET | OPTIONS_SIDES | OPTIONS_RESULTS,
+    fuzz,
+};

@@ -1,0 +1,59 @@
+#include <locale.h>
+#include <signal.h>
+#include <stdio.h>
+
+#include "cli/session.h"
+
+static const Command *const COMMANDS[] = {&FUZZ_COMMAND, &CHECK_COMMAND, &EXPLAIN_COMMAND,
+                                          &GEN_COMMAND, &DOCTOR_COMMAND};
+
+static void print_help(FILE *stream)
+{
+    fputs("crosscall finds the C calls on which compilers disagree, and says who is wrong.\n\n"
+          "Usage: crosscall COMMAND [OPTION...]\n\n",
+          stream);
+    for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++)
+        fprintf(stream, "  %-9s%s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
+    fputs("\n`crosscall COMMAND --help` lists a command's options.\n"
+          "Exit status: 0 no finding, 1 findings, 2 bad usage or input, 3 the environment failed\n"
+          "or nothing could be checked.\n",
+          stream);
+}
+
+static Status run_command(char **argv, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    Options options = {NULL};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++)
+        if (g_str_equal(argv[0], COMMANDS[i]->name))
+            return options_parse(arena, COMMANDS[i], argv, &options, error)
+                       ? COMMANDS[i]->run(&options, error)
+                       : STATUS_BAD_INPUT;
+    (void)FAIL(error, ERROR_INPUT, "unknown %s '%s' (see `crosscall --help`)",
+               *argv[0] == '-' ? "option" : "command", argv[0]);
+    return STATUS_BAD_INPUT;
+}
+
+int main(int argc, char **argv)
+{
+    g_autoptr(GError) error = NULL;
+
+    setlocale(LC_CTYPE, "");
+    if (argc < 2 || g_strv_contains((const char *const[]){"--help", "-h", "help", NULL}, argv[1])) {
+        print_help(argc < 2 ? stderr : stdout);
+        return argc < 2 ? STATUS_BAD_INPUT : STATUS_CLEAN;
+    }
+    if (g_str_equal(argv[1], "--version"))
+        return puts("crosscall " CROSSCALL_VERSION) == EOF ? STATUS_BROKEN : STATUS_CLEAN;
+    Status status = run_command(argv + 1, &error);
+
+    if (error != NULL)
+        fprintf(stderr, "crosscall: %s\n", error->message);
+    /* So that a shell loop around us stops too. */
+    if (session_signal() != 0)
+        raise(session_signal());
+    if (error != NULL && status != STATUS_FINDINGS)
+        status = error->code == ERROR_INPUT ? STATUS_BAD_INPUT : STATUS_BROKEN;
+    return (int)status;
+}

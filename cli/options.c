@@ -1,0 +1,277 @@
+#include "cli/options.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "runner/toolchain/words.h"
+
+enum { MAX_JOBS = 1024 };
+
+#define DEFAULT_TIMEOUT_S 60.0
+
+/* As typed. */
+typedef struct {
+    char **targets, **compilers, **runs, **links, **includes, **defines, **without;
+    char *jobs, *timeout, *out, *json, *only, *variant, *types, *count, *time, *seed, *suite,
+        *guide;
+    gboolean no_reduce, no_shipped_corpus;
+} Typed;
+
+typedef struct {
+    OptionGroups group;
+    GOptionEntry entry;
+} Option;
+
+#define ONE G_OPTION_ARG_FILENAME /* taken as bytes, whatever the locale */
+#define MANY G_OPTION_ARG_FILENAME_ARRAY
+#define FLAG G_OPTION_ARG_NONE
+
+static void add_entries(GOptionContext *context, const Command *command, Typed *typed)
+{
+    const Option options[] = {
+        {OPTIONS_CAMPAIGN,
+         {"time", 0, 0, ONE, &typed->time, "How long to run: 90s, 10m, 8h (default 60s)", "TIME"}},
+        {OPTIONS_GENERATOR,
+         {"count", 0, 0, ONE, &typed->count, "How many signatures, for each target", "N"}},
+        {OPTIONS_GENERATOR,
+         {"seed", 0, 0, ONE, &typed->seed, "The same seed gives the same signatures", "S"}},
+        {OPTIONS_GENERATOR,
+         {"types", 0, 0, ONE, &typed->types,
+          "Standard C11, what gcc and clang share, or everything (default)", "iso|gnu|all"}},
+        {OPTIONS_GENERATOR,
+         {"without", 0, 0, MANY, &typed->without,
+          "Leave features out, such as varargs or bit-fields", "FEATURE,..."}},
+        {OPTIONS_CAMPAIGN,
+         {"suite", 0, 0, ONE, &typed->suite, "What to test: C function calls", "call"}},
+        {OPTIONS_CAMPAIGN,
+         {"guide", 0, 0, ONE, &typed->guide, "How signatures are chosen: at random, from the seed",
+          "none"}},
+        {OPTIONS_CAMPAIGN,
+         {"no-shipped-corpus", 0, 0, FLAG, &typed->no_shipped_corpus,
+          "Use only generated signatures", NULL}},
+        {OPTIONS_HEADER,
+         {"include", 'I', 0, MANY, &typed->includes, "Search this folder for #include files",
+          "DIR"}},
+        {OPTIONS_HEADER,
+         {"define", 'D', 0, MANY, &typed->defines, "Define a macro", "NAME[=VALUE]"}},
+        {OPTIONS_HEADER,
+         {"only", 0, 0, ONE, &typed->only, "Take the functions that match, from included files too",
+          "GLOB"}},
+        {OPTIONS_TARGET,
+         {"target", 0, 0, MANY, &typed->targets, "x86_64 or aarch64; repeatable (default both)",
+          "NAME"}},
+        {OPTIONS_VARIANT,
+         {"variant", 0, 0, ONE, &typed->variant,
+          "Without -c: the ABI's variant, such as avx or avx512", "NAME"}},
+        {OPTIONS_SIDES,
+         {"compiler", 'c', 0, MANY, &typed->compilers,
+          "One side; repeatable (default gcc and clang at -O0 and -O2)", "'[NAME=]COMMAND'"}},
+        {OPTIONS_SIDES,
+         {"run", 0, 0, MANY, &typed->runs, "Run a target's test programs with this command",
+          "TARGET=COMMAND"}},
+        {OPTIONS_SIDES,
+         {"link", 0, 0, MANY, &typed->links,
+          "Build a target's driver, and link, with this compiler", "TARGET=COMMAND"}},
+        {OPTIONS_SIDES,
+         {"timeout", 0, 0, ONE, &typed->timeout, "For one compile or one run (default 60)",
+          "SECONDS"}},
+        {OPTIONS_SIDES,
+         {"jobs", 'j', 0, ONE, &typed->jobs, "Processes at a time (default: the cores available)",
+          "N"}},
+        {OPTIONS_RESULTS,
+         {"out", 0, 0, ONE, &typed->out,
+          "The folder for findings and reports (default crosscall-out)", "DIR"}},
+        {OPTIONS_RESULTS,
+         {"json", 0, 0, ONE, &typed->json, "Also write report.json here; - is standard output",
+          "FILE"}},
+        {OPTIONS_RESULTS,
+         {"no-reduce", 0, 0, FLAG, &typed->no_reduce,
+          "Only detect: one finding for each failing function", NULL}},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(options); i++)
+        if (command->groups & options[i].group)
+            g_option_context_add_main_entries(context, (GOptionEntry[]){options[i].entry, {NULL}},
+                                              NULL);
+}
+
+static void typed_clear(Typed *typed)
+{
+    char **lists[] = {typed->targets,  typed->compilers, typed->runs,   typed->links,
+                      typed->includes, typed->defines,   typed->without};
+    char *words[] = {typed->jobs, typed->timeout, typed->out,   typed->json,
+                     typed->only, typed->variant, typed->types, typed->count,
+                     typed->time, typed->seed,    typed->suite, typed->guide};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        g_strfreev(lists[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+        g_free(words[i]);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Typed, typed_clear)
+
+/* NULL stays NULL. */
+static const char *const *keep(Arena *arena, char *const *words)
+{
+    const char **copy =
+        words ? ARENA_NEW(arena, const char *, g_strv_length((char **)words) + 1) : NULL;
+
+    for (unsigned i = 0; words != NULL && words[i] != NULL; i++)
+        copy[i] = arena_strdup(arena, words[i]);
+    return copy;
+}
+
+/* Each of these leaves its result alone if `text` is NULL. */
+
+static bool read_number(const char *option, const char *text, uint64_t least, uint64_t most,
+                        uint64_t *number, GError **error)
+{
+    guint64 parsed = *number;
+
+    if (text != NULL && !g_ascii_string_to_unsigned(text, 10, least, most, &parsed, NULL))
+        return FAIL(error, ERROR_INPUT,
+                    "%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'", option,
+                    least, most, text);
+    *number = parsed;
+    return true;
+}
+
+static bool read_duration(const char *option, const char *text, double *seconds, GError **error)
+{
+    static const struct {
+        const char *suffix;
+        double seconds;
+    } UNITS[] = {{"", 1}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}};
+    char *end = NULL;
+
+    if (text == NULL)
+        return true;
+    double number = g_ascii_strtod(text, &end);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(UNITS) && number > 0 && number < 1e6; i++) {
+        if (g_str_equal(end, UNITS[i].suffix)) {
+            *seconds = number * UNITS[i].seconds;
+            return true;
+        }
+    }
+    return FAIL(error, ERROR_INPUT, "%s takes a time such as 30s, 10m or 8h, not '%s'", option,
+                text);
+}
+
+static bool read_choice(const char *option, const char *text, const char *const *choices,
+                        unsigned *index, GError **error)
+{
+    g_autofree char *all = g_strjoinv(", ", (char **)choices);
+
+    for (unsigned i = 0; text != NULL && choices[i] != NULL; i++) {
+        if (g_str_equal(text, choices[i])) {
+            *index = i;
+            return true;
+        }
+    }
+    return text == NULL ||
+           FAIL(error, ERROR_INPUT, "%s cannot be '%s' (the choices are: %s)", option, text, all);
+}
+
+static bool read_features(const Typed *typed, FeatureSet *allowed, GError **error)
+{
+    g_autofree char *joined = typed->without ? g_strjoinv(",", typed->without) : g_strdup("");
+    g_auto(GStrv) names = g_strsplit(joined, ",", 0);
+    const char *features[FEATURE_COUNT + 1] = {NULL};
+    unsigned dialect = DIALECT_ALL, feature = 0;
+
+    if (!read_choice("--types", typed->types, ARGV("iso", "gnu", "all"), &dialect, error))
+        return false;
+    *allowed = features_of_dialect((Dialect)dialect);
+    for (Feature each = 0; each < FEATURE_COUNT; each++)
+        features[each] = feature_name(each);
+    for (char **name = names; *name != NULL; name++) {
+        if (!read_choice("--without", g_strstrip(*name), features, &feature, error))
+            return false;
+        *allowed &= ~FEATURE_BIT(feature);
+    }
+    return true;
+}
+
+static const char *const *header_flags(Arena *arena, const Typed *typed)
+{
+    g_autoptr(Words) flags = words_new((const char *const[]){NULL});
+
+    for (char **folder = typed->includes; folder != NULL && *folder != NULL; folder++)
+        WORDS_ADD(flags, "-I", *folder);
+    for (char **macro = typed->defines; macro != NULL && *macro != NULL; macro++)
+        WORDS_ADD(flags, "-D", *macro);
+    return keep(arena, (char **)flags->pdata);
+}
+
+static bool interpret(Arena *arena, const Typed *typed, Options *options, GError **error)
+{
+    uint64_t jobs = g_get_num_processors();
+    unsigned choice = 0;
+
+    *options = (Options){
+        .arena = arena,
+        .wishes = {keep(arena, typed->targets), keep(arena, typed->compilers),
+                   keep(arena, typed->runs), keep(arena, typed->links)},
+        .timeout_s = DEFAULT_TIMEOUT_S,
+        .out = typed->out ? arena_strdup(arena, typed->out) : "crosscall-out",
+        .json = arena_strdup(arena, typed->json),
+        .reduces = !typed->no_reduce,
+        .header_flags = header_flags(arena, typed),
+        .only = arena_strdup(arena, typed->only),
+        .variant = arena_strdup(arena, typed->variant),
+        .has_seed = typed->seed != NULL,
+    };
+    bool is_valid = read_number("--jobs", typed->jobs, 1, MAX_JOBS, &jobs, error) &&
+                    read_number("--count", typed->count, 1, UINT32_MAX, &options->count, error) &&
+                    read_number("--seed", typed->seed, 0, INT64_MAX, &options->seed, error) &&
+                    read_duration("--time", typed->time, &options->time_s, error) &&
+                    read_duration("--timeout", typed->timeout, &options->timeout_s, error) &&
+                    read_choice("--suite", typed->suite, ARGV(CALL_SUITE.name), &choice, error) &&
+                    read_choice("--guide", typed->guide, ARGV("none"), &choice, error) &&
+                    read_features(typed, &options->allowed, error);
+
+    options->jobs = (unsigned)jobs;
+    return is_valid;
+}
+
+/* GLib knows no -Ifolder or -DNAME, which is how people write them. */
+static char **split_attached(char *const *argv)
+{
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+
+    for (; *argv != NULL; argv++) {
+        bool is_attached =
+            (*argv)[0] == '-' && strlen(*argv) > 2 && strchr("IDj", (*argv)[1]) != NULL;
+
+        if (is_attached)
+            g_strv_builder_add(words, (char[]){'-', (*argv)[1], '\0'});
+        g_strv_builder_add(words, *argv + (is_attached ? 2 : 0));
+    }
+    return g_strv_builder_end(words);
+}
+
+bool options_parse(Arena *arena, const Command *command, char **argv, Options *options,
+                   GError **error)
+{
+    g_autoptr(GOptionContext) context = g_option_context_new(command->operands);
+    g_auto(GStrv) words = split_attached(argv);
+    g_autoptr(GError) cause = NULL;
+    g_auto(Typed) typed = {NULL};
+
+    g_set_prgname(arena_printf(arena, "crosscall %s", command->name));
+    g_option_context_set_summary(context, command->summary);
+    add_entries(context, command, &typed);
+    if (!g_option_context_parse_strv(context, &words, &cause))
+        return FAIL(error, ERROR_INPUT, "%s (see `crosscall %s --help`)", cause->message,
+                    command->name);
+    if (!interpret(arena, &typed, options, error))
+        return false;
+    options->operands = keep(arena, words + 1 + (g_strcmp0(words[1], "--") == 0));
+    if (*command->operands == '\0' && *options->operands != NULL)
+        return FAIL(error, ERROR_INPUT, "unexpected '%s' (see `crosscall %s --help`)",
+                    *options->operands, command->name);
+    return *command->operands == '\0' || *options->operands != NULL ||
+           FAIL(error, ERROR_INPUT, "usage: crosscall %s %s", command->name, command->operands);
+}

@@ -1,0 +1,29 @@
+/* What the commands that run compilers share. */
+#pragma once
+
+#include "cli/options.h"
+#include "runner/campaign/campaign.h"
+
+typedef struct {
+    Host *host;
+    GPtrArray *platforms;
+} Session;
+
+/* Finds the toolchains. Until `session_close`, a signal cancels the work and does not kill. */
+bool session_open(Session *session, const Options *options, const Wishes *wishes, GError **error);
+/* Removes every temporary file. */
+void session_close(Session *session);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Session, session_close)
+
+/* The signal that cancelled a session, or 0. */
+int session_signal(void);
+
+/* Runs a campaign on each platform, and writes the reports. `cases` has an array of ParsedCase for
+ * each platform, or is NULL to fuzz. */
+Status session_run(const Session *session, const Options *options, Run *run, const GPtrArray *cases,
+                   GError **error);
+
+/* Appends the ParsedCase of a file, or of `text` if that is not NULL. */
+bool read_header(const Options *options, const Target *target, const char *path, const char *text,
+                 GArray *cases, GError **error);
+bool write_output(const char *text, GError **error);

@@ -1,0 +1,358 @@
+#include "runner/batch/batch.h"
+
+#include "corpus/finding.h"
+#include "runner/batch/execute.h"
+#include "runner/batch/link.h"
+#include "runner/toolchain/sift.h"
+
+/* Larger batches save little more, and make a compiler's crash dearer to narrow down. */
+enum { MAX_BATCH_CASES = 256, MIN_SPLIT_CASES = 24 };
+
+typedef struct {
+    const Checker *checker;
+    Arena *arena;
+    const Request *requests;
+    Outcome *outcomes;
+    unsigned count;
+
+    /* What follows exists only while the batch is being checked. */
+    Folder folder;
+    const Script *script;
+    Sift sifts[MAX_SIDES];
+    Parts parts;
+    Program program;
+    SideSet *ran; /* by case, as are those below */
+    const char ***skips;
+    GArray **failures;
+    Arena **arenas; /* for the threads that work on cases */
+} Batch;
+
+Checker *checker_new(const Platform *platform, const Suite *suite, GError **error)
+{
+    Checker checker = {platform, suite, linker_new(platform, error)};
+
+    return checker.linker ? g_memdup2(&checker, sizeof checker) : NULL;
+}
+
+void checker_free(Checker *checker)
+{
+    linker_free(checker->linker);
+    g_free(checker);
+}
+
+const Failure *outcome_failure(const Outcome *outcome, unsigned caller, unsigned callee)
+{
+    for (unsigned i = 0; i < outcome->failure_count; i++)
+        if (outcome->failures[i].caller == caller && outcome->failures[i].callee == callee)
+            return &outcome->failures[i];
+    return NULL;
+}
+
+static bool takes_case(Batch *batch, unsigned side_index, unsigned index)
+{
+    const Platform *platform = batch->checker->platform;
+    const Suite *suite = batch->checker->suite;
+    const Side *side = &platform->sides[side_index];
+    const Request *request = &batch->requests[index];
+    FeatureSet missing = suite->features(request->subject) & ~side->accepted;
+
+    if (!(request->sides & SIDE_BIT(side_index)))
+        return false;
+    if (side->family == FAMILY_ENGINE)
+        return suite->silence((Scope){platform->target, side->variant}, request->subject) == NULL;
+    if (missing != 0)
+        batch->skips[index][side_index] = arena_printf(batch->arena, "%s is not supported",
+                                                       feature_title(features_commonest(missing)));
+    return missing == 0;
+}
+
+typedef struct {
+    const Batch *batch;
+    unsigned side;
+} SideOfBatch;
+
+static void emit_side(GString *out, const bool *includes, const void *context)
+{
+    const SideOfBatch *which = context;
+    const Checker *checker = which->batch->checker;
+    const Side *side = &checker->platform->sides[which->side];
+    Part part = {which->side, side_syntax(side), includes};
+
+    if (side->family == FAMILY_ENGINE)
+        checker->suite->emit_engine(out, which->batch->script, &part, side->variant);
+    else
+        checker->suite->emit_source(out, which->batch->script, &part);
+}
+
+static void assign_cases(Batch *batch)
+{
+    const Platform *platform = batch->checker->platform;
+
+    for (unsigned side = 0; side < platform->side_count; side++) {
+        Sift *sift = &batch->sifts[side];
+
+        *sift = (Sift){platform->host,
+                       arena_child(batch->arena),
+                       &platform->sides[side],
+                       &batch->folder,
+                       arena_printf(batch->arena, "side%u", side),
+                       batch->count,
+                       emit_side,
+                       ARENA_DUP(batch->arena, SideOfBatch, (&(SideOfBatch){batch, side}), 1),
+                       .includes = ARENA_NEW(batch->arena, bool, batch->count)};
+        for (unsigned i = 0; i < batch->count; i++)
+            sift->includes[i] = takes_case(batch, side, i);
+    }
+}
+
+static bool has_cases(const Sift *sift)
+{
+    for (unsigned i = 0; i < sift->count; i++)
+        if (sift->includes[i])
+            return true;
+    return false;
+}
+
+static bool build_side(void *context, unsigned side, GError **error)
+{
+    Batch *batch = context;
+    Sift *sift = &batch->sifts[side];
+    const char **object = &batch->parts.objects[side];
+
+    if (!has_cases(sift))
+        return true;
+    if (sift->side->family == FAMILY_ENGINE) {
+        g_autoptr(GString) assembly = g_string_new(NULL);
+
+        emit_side(assembly, sift->includes, sift->context);
+        *object =
+            folder_write(sift->arena, &batch->folder, arena_printf(sift->arena, "%s.s", sift->name),
+                         assembly->str, (gssize)assembly->len, error);
+        return *object != NULL;
+    }
+    if (!sift_compile(sift, error))
+        return false;
+    *object = sift->output;
+    if (*object == NULL || sift->side->runtime == NULL)
+        return true;
+    *object = linker_isolate(batch->checker->linker, sift->arena, side, *object, error);
+    return *object != NULL;
+}
+
+static void note_compilations(Batch *batch, unsigned side)
+{
+    const Sift *sift = &batch->sifts[side];
+
+    for (unsigned i = 0; sift->culprits != NULL && i < batch->count; i++) {
+        const Compilation *culprit = &sift->culprits[i];
+
+        if (culprit->verdict == COMPILE_REJECTED) {
+            batch->skips[i][side] = arena_printf(batch->arena, "rejected: %s", culprit->message);
+        } else if (culprit->verdict != COMPILED) {
+            Symptom symptom =
+                culprit->verdict == COMPILE_HUNG ? SYMPTOM_COMPILER_HANG : SYMPTOM_COMPILER_CRASH;
+
+            g_array_append_vals(batch->failures[i],
+                                &(Failure){side, side, symptom, 0, culprit->message}, 1);
+        }
+    }
+}
+
+/* Leaves `batch->program.path` NULL, with a complaint, if the cases cannot be built together. */
+static bool build(Batch *batch, const char **complaint, GError **error)
+{
+    const Platform *platform = batch->checker->platform;
+    const Suite *suite = batch->checker->suite;
+    const Case **cases = ARENA_NEW(batch->arena, const Case *, batch->count);
+    g_autoptr(GString) plan = g_string_new(NULL);
+
+    for (unsigned i = 0; i < batch->count; i++)
+        cases[i] = batch->requests[i].subject;
+    batch->script = suite->script(batch->arena, platform->target, cases, batch->count);
+    batch->parts =
+        (Parts){.folder = &batch->folder, .buffer_bytes = suite->emit_plan(plan, batch->script)};
+    batch->parts.plan = arena_strdup(batch->arena, plan->str);
+    batch->program.platform = platform;
+    assign_cases(batch);
+    if (!host_make_folder(platform->host, &batch->folder, error) ||
+        !host_for_each(platform->host, platform->side_count, build_side, batch, error))
+        return false;
+    for (unsigned side = 0; side < platform->side_count; side++) {
+        if (has_cases(&batch->sifts[side]) && batch->parts.objects[side] == NULL) {
+            *complaint = "a compiler fails now and then";
+            return true;
+        }
+    }
+    return linker_link(batch->checker->linker, batch->arena, &batch->parts, &batch->program.path,
+                       complaint, error);
+}
+
+/* Runs a case again by itself, and keeps only what shows then. */
+static bool look_closer(void *context, unsigned index, GError **error)
+{
+    Batch *batch = context;
+    Arena *arena = batch->arenas[index];
+    GArray *failures = batch->failures[index];
+    Depth depth = batch->requests[index].depth;
+
+    if (depth >= DEPTH_CONFIRM && failures->len > 0 && batch->count > 1) {
+        g_array_set_size(failures, 0);
+        if (!program_check(&batch->program, arena, index, index + 1, batch->ran, batch->failures,
+                           error))
+            return false;
+    }
+    if (depth < DEPTH_OBSERVE)
+        return true;
+    batch->outcomes[index].observation = program_observe(&batch->program, arena, index, error);
+    return batch->outcomes[index].observation != NULL;
+}
+
+/* Why a side that fails in this way against itself was not really tested, or NULL. */
+static const char *obstacle(Arena *arena, const Failure *failure)
+{
+    switch (failure->symptom) {
+    case SYMPTOM_ILLEGAL_INSTRUCTION:
+        return "its code needs instructions that this processor lacks";
+    case SYMPTOM_MISSING_HELPER:
+        return arena_printf(arena, "its code calls %s, which no library here provides",
+                            failure->detail);
+    case SYMPTOM_TOO_LARGE:
+        return "it makes a type far larger than the target does";
+    default:
+        return NULL;
+    }
+}
+
+static void conclude(Batch *batch, unsigned index)
+{
+    const Failure *all = (const Failure *)(void *)batch->failures[index]->data;
+    unsigned count = batch->failures[index]->len;
+    Failure *kept = ARENA_NEW(batch->arena, Failure, count);
+    Outcome *outcome = &batch->outcomes[index];
+
+    outcome->ran = batch->ran[index];
+    outcome->skips = batch->skips[index];
+    outcome->failures = kept;
+    for (unsigned i = 0; i < count; i++) {
+        if (all[i].caller == all[i].callee && obstacle(batch->arena, &all[i]) != NULL) {
+            batch->skips[index][all[i].caller] = obstacle(batch->arena, &all[i]);
+            outcome->ran &= ~SIDE_BIT(all[i].caller);
+        }
+    }
+    for (unsigned i = 0; i < count; i++) {
+        SideSet pair = SIDE_BIT(all[i].caller) | SIDE_BIT(all[i].callee);
+        Failure failure = all[i];
+
+        /* Both sides' own code runs, so the call went astray. */
+        if (obstacle(batch->arena, &failure) != NULL)
+            failure.symptom = SYMPTOM_CRASH;
+        if (kind_is_compilers(kind_of(failure.symptom)) || (outcome->ran & pair) == pair)
+            kept[outcome->failure_count++] = failure;
+    }
+}
+
+static bool run(Batch *batch, GError **error)
+{
+    const Platform *platform = batch->checker->platform;
+
+    for (unsigned side = 0; side < platform->side_count; side++)
+        for (unsigned i = 0; i < batch->count; i++)
+            batch->ran[i] |= batch->sifts[side].includes[i] ? SIDE_BIT(side) : 0;
+    if (!program_check(&batch->program, batch->arena, 0, batch->count, batch->ran, batch->failures,
+                       error) ||
+        !host_for_each(platform->host, batch->count, look_closer, batch, error))
+        return false;
+    for (unsigned side = 0; side < platform->side_count; side++)
+        note_compilations(batch, side);
+    for (unsigned i = 0; i < batch->count; i++)
+        conclude(batch, i);
+    return true;
+}
+
+typedef struct {
+    const Checker *checker;
+    const Request *requests;
+    Outcome *outcomes;
+    unsigned count;
+} Cases;
+
+static bool check_batch(Cases cases, Arena *arena, GError **error);
+
+static Cases slice(Cases cases, unsigned first, unsigned end)
+{
+    return (Cases){cases.checker, cases.requests + first, cases.outcomes + first, end - first};
+}
+
+/* A compiler may time out on a batch and not on its halves. */
+static bool check_apart(Cases cases, Arena *arena, const char *complaint, GError **error)
+{
+    const Platform *platform = cases.checker->platform;
+
+    if (cases.count == 1)
+        return FAIL(error, ERROR_ENVIRONMENT, "cannot build a test program for %s: %s",
+                    platform->target->name, complaint);
+    return check_batch(slice(cases, 0, cases.count / 2), arena, error) &&
+           check_batch(slice(cases, cases.count / 2, cases.count), arena, error);
+}
+
+static bool check_batch(Cases cases, Arena *arena, GError **error)
+{
+    g_autoptr(GPtrArray) failures = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    Batch batch = {cases.checker,
+                   arena,
+                   cases.requests,
+                   cases.outcomes,
+                   cases.count,
+                   .ran = ARENA_NEW(arena, SideSet, cases.count),
+                   .skips = ARENA_NEW(arena, const char **, cases.count),
+                   .arenas = ARENA_NEW(arena, Arena *, cases.count)};
+    const char *complaint = NULL;
+
+    for (unsigned i = 0; i < cases.count; i++) {
+        g_ptr_array_add(failures, g_array_new(FALSE, FALSE, sizeof(Failure)));
+        batch.skips[i] = ARENA_NEW(arena, const char *, cases.checker->platform->side_count);
+        batch.arenas[i] = arena_child(arena);
+    }
+    batch.failures = (GArray **)failures->pdata;
+    bool is_done =
+        build(&batch, &complaint, error) &&
+        (batch.program.path ? run(&batch, error) : check_apart(cases, arena, complaint, error));
+
+    folder_remove(&batch.folder);
+    return is_done;
+}
+
+typedef struct {
+    Cases all;
+    unsigned batch_count;
+    Arena **arenas;
+} Division;
+
+static bool check_share(void *context, unsigned index, GError **error)
+{
+    const Division *division = context;
+    uint64_t count = division->all.count;
+
+    return check_batch(slice(division->all, (unsigned)(count * index / division->batch_count),
+                             (unsigned)(count * (index + 1) / division->batch_count)),
+                       division->arenas[index], error);
+}
+
+const Outcome *checker_check(const Checker *checker, Arena *arena, const Request *requests,
+                             unsigned count, GError **error)
+{
+    const Platform *platform = checker->platform;
+    /* As few batches as will keep every job busy. */
+    unsigned for_jobs =
+        MIN(host_jobs(platform->host) / platform->compiler_count, count / MIN_SPLIT_CASES);
+    Division division = {{checker, requests, ARENA_NEW(arena, Outcome, count), count},
+                         MAX(for_jobs, (count + MAX_BATCH_CASES - 1) / MAX_BATCH_CASES),
+                         NULL};
+
+    division.arenas = ARENA_NEW(arena, Arena *, division.batch_count);
+    for (unsigned i = 0; i < division.batch_count; i++)
+        division.arenas[i] = arena_child(arena);
+    return host_for_each(platform->host, division.batch_count, check_share, &division, error)
+               ? division.all.outcomes
+               : NULL;
+}

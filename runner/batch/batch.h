@@ -1,0 +1,44 @@
+/* Checks cases: compiles each side once per batch, links all into one program, and runs the
+ * whole matrix of callers and callees. `fuzz`, `check` and the reducer all come through here. */
+#pragma once
+
+#include "runner/toolchain/platform.h"
+
+typedef struct Linker Linker;
+
+typedef struct {
+    const Platform *platform;
+    const Suite *suite;
+    Linker *linker;
+} Checker;
+
+Checker *checker_new(const Platform *platform, const Suite *suite, GError **error);
+void checker_free(Checker *checker);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Checker, checker_free)
+
+typedef enum {
+    DEPTH_SCREEN,  /* one process for the whole batch */
+    DEPTH_CONFIRM, /* and each failing case again, alone in a new one */
+    DEPTH_OBSERVE, /* and what each side does with the case */
+} Depth;
+
+typedef struct {
+    const Case *subject;
+    SideSet sides;
+    Depth depth;
+} Request;
+
+typedef struct {
+    SideSet ran;
+    const char *const *skips; /* by side: why a compiler did not run, or NULL */
+    const Failure *failures;  /* at most one for each pair */
+    unsigned failure_count;
+    const char *observation; /* the driver's lines */
+} Outcome;
+
+/* Thread-safe. The outcomes, one for each request, live in `arena`. NULL on error. */
+const Outcome *checker_check(const Checker *checker, Arena *arena, const Request *requests,
+                             unsigned count, GError **error);
+
+/* NULL if the pair passed or did not run. */
+const Failure *outcome_failure(const Outcome *outcome, unsigned caller, unsigned callee);

@@ -1,0 +1,97 @@
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "runner/batch/driver/driver.h"
+
+void *allocate(size_t count, size_t size)
+{
+    void *memory = calloc(count + 1, size);
+
+    if (memory == NULL) {
+        perror("crosscall driver");
+        exit(EXIT_FAILURE);
+    }
+    return memory;
+}
+
+static unsigned next(const char **text)
+{
+    unsigned number = 0;
+
+    for (; **text >= '0'; ++*text)
+        number = 10 * number + (unsigned)(**text - '0');
+    ++*text;
+    return number;
+}
+
+static const Type *next_type(const char **text, const Plan *plan)
+{
+    unsigned id = next(text);
+
+    return id == 0 ? NULL : &plan->types[id - 1];
+}
+
+static void read_type(const char **text, const Plan *plan, Type *type)
+{
+    type->index = (unsigned)(type - plan->types);
+    type->kind = (PlanKind)next(text);
+    type->count = next(text);
+    type->element = next_type(text, plan);
+    if (type->kind != PLAN_RECORD)
+        return;
+    type->fields = allocate(type->count, sizeof(Field));
+    for (unsigned i = 0; i < type->count; i++) {
+        Field *field = &type->fields[i];
+
+        field->type = next_type(text, plan);
+        field->rank = field->type ? i - type->bit_field_count : type->bit_field_count++;
+    }
+}
+
+static void read_case(const char **text, const Plan *plan, Case *subject)
+{
+    subject->index = (unsigned)(subject - plan->cases);
+    subject->value_count = next(text);
+    subject->values = allocate(subject->value_count, sizeof(Value));
+    for (Value *value = subject->values; value < subject->values + subject->value_count; value++) {
+        value->type = next_type(text, plan);
+        value->slot = next(text);
+        value->wide_slot = next(text);
+        value->narrowing = (Narrowing)next(text);
+        value->path_length = next(text);
+        value->path = allocate(value->path_length, sizeof(unsigned));
+        for (unsigned i = 0; i < value->path_length; i++)
+            value->path[i] = next(text);
+    }
+}
+
+Plan read_plan(void)
+{
+    const char *text = crosscall_plan;
+    Plan plan = {.side_count = next(&text)};
+
+    plan.sides = allocate(plan.side_count, sizeof(Side));
+    for (unsigned i = 0; i < plan.side_count; i++) {
+        plan.sides[i].tables = crosscall_sides[i];
+        plan.sides[i].is_engine = next(&text);
+        plan.sides[i].variant = next(&text);
+        plan.sides[i].vector_bytes = next(&text);
+    }
+    plan.type_count = next(&text);
+    plan.types = allocate(plan.type_count, sizeof(Type));
+    for (unsigned i = 0; i < plan.type_count; i++)
+        read_type(&text, &plan, &plan.types[i]);
+    plan.case_count = next(&text);
+    plan.cases = allocate(plan.case_count, sizeof(Case));
+    for (unsigned i = 0; i < plan.case_count; i++)
+        read_case(&text, &plan, &plan.cases[i]);
+    for (unsigned i = 0; i < plan.side_count; i++)
+        if (plan.sides[i].tables != NULL)
+            read_shapes(&plan.sides[i], &plan);
+    return plan;
+}
+
+bool takes_part(const Side *side, const Case *subject)
+{
+    return side->tables != NULL && side->tables->callees[subject->index] != NULL;
+}

@@ -1,0 +1,126 @@
+#include "runner/toolchain/compile.h"
+
+#include <glib/gstdio.h>
+#include <signal.h>
+#include <string.h>
+
+const char *side_output_suffix(const Side *side)
+{
+    for (const char *const *word = side->words; side->is_template && *word != NULL; word++)
+        if (strstr(*word, "{asm}") != NULL)
+            return ".s";
+    return ".o";
+}
+
+Words *side_command(Arena *arena, const Side *side, const char *source, const char *output)
+{
+    Words *command = words_new(side->words);
+
+    if (!side->is_template)
+        return WORDS_ADD(command, "-c", source, "-o", output);
+    for (unsigned i = 0; i < command->len; i++) {
+        g_autoptr(GString) word = g_string_new(command->pdata[i]);
+
+        g_string_replace(word, "{in}", source, 0);
+        g_string_replace(word, "{obj}", output, 0);
+        g_string_replace(word, "{asm}", output, 0);
+        command->pdata[i] = (void *)arena_strdup(arena, word->str);
+    }
+    return command;
+}
+
+static bool chooses_code_model(const Side *side)
+{
+    for (const char *const *word = side->words; *word != NULL; word++)
+        if (g_ascii_strncasecmp(*word, "-fpi", strlen("-fpi")) == 0)
+            return true;
+    return false;
+}
+
+/* They only drop work that has nothing to do with the ABI. */
+static void add_our_flags(Words *command, const Side *side)
+{
+    if (side->family == FAMILY_UNKNOWN)
+        return;
+    WORDS_ADD(command, "-w");
+    if (side->family == FAMILY_TCC)
+        return;
+    WORDS_ADD(command, "-fno-asynchronous-unwind-tables");
+    if (!chooses_code_model(side))
+        WORDS_ADD(command, "-fno-pie");
+    if (side->family == FAMILY_GCC)
+        WORDS_ADD(command, "-pipe", "--param", "ggc-min-heapsize=1048576",
+                  "-fdiagnostics-color=never");
+    else
+        WORDS_ADD(command, "-fno-addrsig", "-ferror-limit=0", "-fno-crash-diagnostics",
+                  "-fno-color-diagnostics");
+}
+
+/* What the first of `patterns` to match captures, without the names and numbers of this batch. */
+static const char *find_message(Arena *arena, const char *log, const char *const *patterns)
+{
+    g_autoptr(GRegex) noise =
+        g_regex_new(" ?\\(in function:.*| ?\\(aka '[^']*'\\)|" CASE_MARK
+                    "\\w+|\\b0x[0-9a-f]+|(?<=%)[0-9]+|(?<=\\bT)[0-9]+\\b|(?<=\\bt)[0-9]+\\b",
+                    0, 0, NULL);
+
+    for (; *patterns != NULL; patterns++) {
+        g_autoptr(GRegex) pattern = g_regex_new(*patterns, 0, 0, NULL);
+        g_autoptr(GMatchInfo) match = NULL;
+
+        if (g_regex_match(pattern, log, 0, &match)) {
+            g_autofree char *line = g_match_info_fetch(match, 1);
+            g_autofree char *clean = g_regex_replace_literal(noise, line, -1, 0, "", 0, NULL);
+            g_autofree char *short_line =
+                g_utf8_substring(clean, 0, MIN(g_utf8_strlen(clean, -1), 200));
+
+            return arena_strdup(arena, short_line);
+        }
+    }
+    return NULL;
+}
+
+static Compilation judge_failure(Arena *arena, const Child *child)
+{
+    const char *log = child->err;
+    const char *crash = find_message(
+        arena, log,
+        ARGV("(internal compiler error: .*)", "(Assertion .* failed)", "(UNREACHABLE executed.*)",
+             "(error in backend: .*)", "(LLVM ERROR: .*)",
+             "(?s)Assembler messages:.*?(Error: [^\n]*)",
+             "(?s)Stack dump:.*(Running pass ['\"][^'\"]*['\"])",
+             "(?s)Stack dump:.*(Generating code|LLVM IR generation)",
+             "(frontend command failed.*?) \\(", "(Killed signal terminated program.*)"));
+
+    if (child->end == CHILD_TIMED_OUT || child->end == CHILD_FLOODED)
+        return (Compilation){COMPILE_HUNG, child_ending(arena, child), log};
+    if (crash != NULL)
+        return (Compilation){COMPILE_CRASHED, crash, log};
+    /* A shell that wraps a compiler reports its signal in this way. */
+    if (child->end == CHILD_KILLED || (child->code > 128 && child->code < 128 + SIGRTMIN))
+        return (Compilation){COMPILE_CRASHED, g_strsignal(child->code % 128), log};
+    const char *complaint = find_message(arena, log, ARGV("error: (.*)", "(sorry, .*)", "(\\S.*)"));
+
+    return (Compilation){COMPILE_REJECTED, complaint ? complaint : child_ending(arena, child), log};
+}
+
+bool side_compile(Host *host, Arena *arena, const Side *side, const char *source,
+                  const char *output, Compilation *compilation, GError **error)
+{
+    g_autoptr(Words) command = side_command(arena, side, source, output);
+    GStatBuf status = {0};
+    Child child = {0};
+
+    add_our_flags(command, side);
+    g_remove(output);
+    if (!host_run(host, arena, words_argv(command), &child, error))
+        return false;
+    if (!child_succeeded(&child))
+        *compilation = judge_failure(arena, &child);
+    else if (g_stat(output, &status) != 0 || status.st_size == 0)
+        *compilation = (Compilation){COMPILE_REJECTED,
+                                     "it exits with status 0 but writes no output", child.err};
+    else
+        *compilation = (Compilation){COMPILED, NULL, child.err};
+    return true;
+}

@@ -1,0 +1,20 @@
+/* One run of a side's compiler, and what to make of how it ended. */
+#pragma once
+
+#include "runner/toolchain/side.h"
+#include "runner/toolchain/words.h"
+
+typedef enum { COMPILED, COMPILE_REJECTED, COMPILE_CRASHED, COMPILE_HUNG } Verdict;
+
+typedef struct {
+    Verdict verdict;
+    const char *message; /* one line, free of paths and generated names */
+    const char *log;
+} Compilation;
+
+/* ".o", or ".s" for a compiler that gives only assembly. */
+const char *side_output_suffix(const Side *side);
+/* The side's own command, with nothing of ours but the files. */
+Words *side_command(Arena *arena, const Side *side, const char *source, const char *output);
+bool side_compile(Host *host, Arena *arena, const Side *side, const char *source,
+                  const char *output, Compilation *compilation, GError **error);

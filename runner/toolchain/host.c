@@ -1,0 +1,214 @@
+#include "runner/toolchain/host.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <glib/gstdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "runner/toolchain/spawn.h"
+
+struct Host {
+    unsigned jobs;
+    double timeout_s;
+    Folder temporary;
+    char **environment;
+    int cancel_pipe[2];
+    GAsyncQueue *free_jobs;
+    int folder_count;
+};
+
+static bool fail_as_environment(GError **error, const GError *cause)
+{
+    return FAIL(error, ERROR_ENVIRONMENT, "%s", cause->message);
+}
+
+Host *host_new(unsigned jobs, double timeout_s, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    g_autofree char *made = g_dir_make_tmp("crosscall-XXXXXX", &cause);
+
+    if (made == NULL) {
+        fail_as_environment(error, cause);
+        return NULL;
+    }
+    Host *host = g_new(Host, 1);
+
+    *host = (Host){jobs,
+                   timeout_s,
+                   {g_canonicalize_filename(made, NULL)},
+                   g_get_environ(),
+                   {-1, -1},
+                   g_async_queue_new(),
+                   0};
+    /* What a killed compiler leaves behind is then ours to remove. */
+    host->environment = g_environ_setenv(host->environment, "TMPDIR", host->temporary.path, TRUE);
+    host->environment = g_environ_setenv(host->environment, "LC_ALL", "C", TRUE);
+    host->environment =
+        g_environ_setenv(host->environment, "LLVM_DISABLE_SYMBOLIZATION", "1", TRUE);
+    for (unsigned i = 0; i < jobs; i++)
+        g_async_queue_push(host->free_jobs, host);
+    if (pipe2(host->cancel_pipe, O_CLOEXEC | O_NONBLOCK) != 0) {
+        (void)FAIL(error, ERROR_ENVIRONMENT, "cannot make a pipe: %s", g_strerror(errno));
+        g_clear_pointer(&host, host_free);
+    }
+    return host;
+}
+
+void host_remove_files(Host *host)
+{
+    folder_remove(&host->temporary);
+}
+
+void host_free(Host *host)
+{
+    host_remove_files(host);
+    g_strfreev(host->environment);
+    g_async_queue_unref(host->free_jobs);
+    close(host->cancel_pipe[0]);
+    close(host->cancel_pipe[1]);
+    g_free(host);
+}
+
+unsigned host_jobs(const Host *host)
+{
+    return host->jobs;
+}
+
+double host_timeout_s(const Host *host)
+{
+    return host->timeout_s;
+}
+
+void host_cancel(const Host *host)
+{
+    /* Nothing reads the byte, so the pipe stays readable; a full one is readable already. */
+    if (write(host->cancel_pipe[1], "", 1) < 0)
+        return;
+}
+
+bool host_run(Host *host, Arena *arena, const char *const *argv, Child *child, GError **error)
+{
+    Spawn spawn = {argv, host->environment, host->timeout_s, host->cancel_pipe[0]};
+
+    g_async_queue_pop(host->free_jobs);
+    bool ran = spawn_and_wait(arena, &spawn, child, error);
+
+    g_async_queue_push(host->free_jobs, host);
+    if (ran && !child_succeeded(child) && strstr(child->err, "No space left on device") != NULL)
+        return FAIL(error, ERROR_ENVIRONMENT, "the disk that holds %s is full",
+                    host->temporary.path);
+    return ran;
+}
+
+bool host_run_tool(Host *host, Arena *arena, const char *const *argv, const char *job, Child *child,
+                   GError **error)
+{
+    if (!host_run(host, arena, argv, child, error))
+        return false;
+    return child_succeeded(child) || FAIL(error, ERROR_ENVIRONMENT, "cannot %s: %s: %s\n%.2000s",
+                                          job, argv[0], child_ending(arena, child), child->err);
+}
+
+bool child_succeeded(const Child *child)
+{
+    return child->end == CHILD_EXITED && child->code == 0;
+}
+
+const char *child_ending(Arena *arena, const Child *child)
+{
+    switch (child->end) {
+    case CHILD_EXITED:
+        return arena_printf(arena, "exit status %d", child->code);
+    case CHILD_KILLED:
+        return g_strsignal(child->code);
+    case CHILD_TIMED_OUT:
+        return "timed out";
+    default:
+        return "printed without end";
+    }
+}
+
+bool host_make_folder(Host *host, Folder *folder, GError **error)
+{
+    folder->path =
+        g_strdup_printf("%s/%d", host->temporary.path, g_atomic_int_add(&host->folder_count, 1));
+    return g_mkdir(folder->path, 0700) == 0 ||
+           FAIL(error, ERROR_ENVIRONMENT, "cannot make %s: %s", folder->path, g_strerror(errno));
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+{
+    (void)status, (void)kind, (void)walk;
+    g_remove(path);
+    return 0;
+}
+
+void folder_remove(Folder *folder)
+{
+    if (folder->path != NULL)
+        nftw(folder->path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    g_clear_pointer(&folder->path, g_free);
+}
+
+const char *folder_path(Arena *arena, const Folder *folder, const char *name)
+{
+    return arena_printf(arena, "%s/%s", folder->path, name);
+}
+
+const char *folder_write(Arena *arena, const Folder *folder, const char *name, const char *contents,
+                         gssize size, GError **error)
+{
+    const char *path = folder_path(arena, folder, name);
+    g_autofree char *parent = g_path_get_dirname(path);
+    g_autoptr(GError) cause = NULL;
+
+    g_mkdir_with_parents(parent, 0700);
+    g_remove(path); /* GLib before 2.78 does not truncate a file that it writes in place */
+    if (g_file_set_contents_full(path, contents, size, G_FILE_SET_CONTENTS_NONE, 0600, &cause))
+        return path;
+    fail_as_environment(error, cause);
+    return NULL;
+}
+
+typedef struct {
+    Work *work;
+    void *context;
+    int count, next;
+    GError *first_error;
+} Loop;
+
+static void *run_loop(void *data)
+{
+    Loop *loop = data;
+
+    while (g_atomic_pointer_get(&loop->first_error) == NULL) {
+        int index = g_atomic_int_add(&loop->next, 1);
+        GError *error = NULL;
+
+        if (index >= loop->count)
+            break;
+        if (!loop->work(loop->context, (unsigned)index, &error) &&
+            !g_atomic_pointer_compare_and_exchange(&loop->first_error, NULL, error))
+            g_error_free(error);
+    }
+    return NULL;
+}
+
+bool host_for_each(const Host *host, unsigned count, Work *work, void *context, GError **error)
+{
+    Loop loop = {work, context, (int)count, 0, NULL};
+    g_autoptr(GPtrArray) threads = g_ptr_array_new();
+
+    /* One more than there are jobs, to have the next child ready when one ends. */
+    for (unsigned i = 1; i < MIN(count, host->jobs + 1); i++)
+        g_ptr_array_add(threads, g_thread_new("work", run_loop, &loop));
+    run_loop(&loop);
+    for (unsigned i = 0; i < threads->len; i++)
+        g_thread_join(threads->pdata[i]);
+    if (loop.first_error == NULL)
+        return true;
+    g_propagate_error(error, loop.first_error);
+    return false;
+}

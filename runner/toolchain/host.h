@@ -1,0 +1,57 @@
+/* This machine: a temporary folder, and a bounded number of child processes. Thread-safe. */
+#pragma once
+
+#include "signature/arena.h"
+#include "signature/error.h"
+
+#include <stdbool.h>
+
+typedef struct Host Host;
+
+Host *host_new(unsigned jobs, double timeout_s, GError **error);
+/* Removes the temporary folder, which host_free also does. */
+void host_remove_files(Host *host);
+void host_free(Host *host);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Host, host_free)
+
+unsigned host_jobs(const Host *host);
+double host_timeout_s(const Host *host);
+/* Kills every child, and makes every later host_run fail. Safe in a signal handler. */
+void host_cancel(const Host *host);
+
+typedef enum { CHILD_EXITED, CHILD_KILLED, CHILD_TIMED_OUT, CHILD_FLOODED } ChildEnd;
+
+typedef struct {
+    ChildEnd end;
+    int code; /* the exit status or the signal */
+    const char *out, *err;
+} Child;
+
+/* Waits for a free job, and runs `argv` under limits on time, memory and output. Fails only if
+ * it cannot be started, or was cancelled. */
+bool host_run(Host *host, Arena *arena, const char *const *argv, Child *child, GError **error);
+/* The same for a tool that must succeed; `job` completes "cannot ...". */
+bool host_run_tool(Host *host, Arena *arena, const char *const *argv, const char *job, Child *child,
+                   GError **error);
+
+bool child_succeeded(const Child *child);
+/* "exit status 1", "Segmentation fault", "timed out". */
+const char *child_ending(Arena *arena, const Child *child);
+
+/* A new folder inside the temporary one. */
+typedef struct {
+    char *path;
+} Folder;
+
+bool host_make_folder(Host *host, Folder *folder, GError **error);
+void folder_remove(Folder *folder);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Folder, folder_remove)
+
+const char *folder_path(Arena *arena, const Folder *folder, const char *name);
+/* Makes any folders on the way, and returns the file's path, or NULL. `size` may be -1. */
+const char *folder_write(Arena *arena, const Folder *folder, const char *name, const char *contents,
+                         gssize size, GError **error);
+
+/* Calls `work` for each index below `count`, on several threads. Reports the first error. */
+typedef bool Work(void *context, unsigned index, GError **error);
+bool host_for_each(const Host *host, unsigned count, Work *work, void *context, GError **error);

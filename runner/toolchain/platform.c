@@ -1,0 +1,280 @@
+#include "runner/toolchain/platform.h"
+
+#include <string.h>
+#include <sys/utsname.h>
+
+#include "runner/toolchain/probe.h"
+#include "runner/toolchain/words.h"
+
+enum { DEFAULT_TARGET_COUNT = 2 };
+
+static bool target_is_native(const Target *target)
+{
+    struct utsname system;
+
+    return uname(&system) == 0 && g_str_equal(system.machine, target->name);
+}
+
+/* The name of the gcc that compiles for the target. */
+static const char *target_gcc(Arena *arena, const Target *target)
+{
+    return target_is_native(target) ? "gcc" : arena_printf(arena, "%s-gcc", target->triple);
+}
+
+static const Target *target_require(const char *name, GError **error)
+{
+    g_autoptr(GString) known = g_string_new(NULL);
+    const Target *found = target_find(name);
+
+    for (const Target *const *target = TARGETS; *target != NULL; target++)
+        g_string_append_printf(known, "%s%s", known->len ? ", " : "", (*target)->name);
+    if (found == NULL)
+        (void)FAIL(error, ERROR_INPUT, "unknown target '%s' (the targets are %s)", name,
+                   known->str);
+    return found;
+}
+
+int platform_engine_of(const Platform *platform, unsigned side)
+{
+    for (unsigned i = platform->compiler_count; i < platform->side_count; i++)
+        if (platform->sides[i].variant == platform->sides[side].variant)
+            return (int)i;
+    return -1;
+}
+
+/* Leaves `command` alone unless one of `choices` is for the target. */
+static bool read_choice(Arena *arena, const char *const *choices, const Target *target,
+                        const char *const **command, GError **error)
+{
+    for (; choices != NULL && *choices != NULL; choices++) {
+        SideSpec spec = {NULL, NULL};
+
+        if (!side_parse(arena, *choices, &spec, error))
+            return false;
+        if (g_str_equal(spec.name, *choices))
+            return FAIL(error, ERROR_INPUT, "'%s' should be TARGET=COMMAND", *choices);
+        if (target_require(spec.name, error) == NULL)
+            return false;
+        if (g_str_equal(spec.name, target->name))
+            *command = spec.words;
+    }
+    return true;
+}
+
+static bool choose_tools(Arena *arena, const Wishes *wishes, Platform *platform, GError **error)
+{
+    const Target *target = platform->target;
+    bool is_native = target_is_native(target);
+    /* A static program runs wherever the target's own libraries are not installed. */
+    const char *link[] = {target_gcc(arena, target), is_native ? "-no-pie" : "-static", NULL};
+    const char *run[] = {is_native ? NULL : target->emulator, NULL};
+
+    platform->link = arena_memdup(arena, link, sizeof link);
+    platform->run = arena_memdup(arena, run, sizeof run);
+    return read_choice(arena, wishes->links, target, &platform->link, error) &&
+           read_choice(arena, wishes->runs, target, &platform->run, error);
+}
+
+static bool require_tools(const Platform *platform, GError **error)
+{
+    if (require_program(platform->link[0], error) &&
+        (platform->run[0] == NULL || require_program(platform->run[0], error)))
+        return true;
+    g_prefix_error(error, "cannot run %s tests: ", platform->target->name);
+    return false;
+}
+
+typedef struct {
+    Platform *platform;
+    SideSpec specs[MAX_COMPILERS];
+    Arena *arenas[MAX_COMPILERS]; /* one for each thread */
+    unsigned count;
+} Survey;
+
+static bool add_spec(Arena *arena, Survey *survey, const char *text, GError **error)
+{
+    if (survey->count == MAX_COMPILERS)
+        return FAIL(error, ERROR_INPUT, "at most %d compilers can take part", MAX_COMPILERS);
+    SideSpec *spec = &survey->specs[survey->count];
+
+    if (!side_parse(arena, text, spec, error))
+        return false;
+    for (const SideSpec *other = survey->specs; other < spec; other++)
+        if (g_str_equal(other->name, spec->name))
+            return FAIL(error, ERROR_INPUT,
+                        "two sides are named '%s' (tell them apart with NAME=COMMAND)", spec->name);
+    survey->arenas[survey->count++] = arena_child(arena);
+    return true;
+}
+
+static bool identify_one(void *context, unsigned index, GError **error)
+{
+    Survey *survey = context;
+    Platform *platform = survey->platform;
+
+    return side_identify(platform->host, survey->arenas[index], &survey->specs[index],
+                         platform->target, &platform->sides[index], error);
+}
+
+/* Marks in `served` the compilers that compile for the target. */
+static bool find_compilers(Arena *arena, const Wishes *wishes, Platform *platform, SideSet *served,
+                           GError **error)
+{
+    const char *gcc = target_gcc(arena, platform->target);
+    const char *const *defaults =
+        ARGV(arena_printf(arena, "%s -O0", gcc), arena_printf(arena, "%s -O2", gcc), "clang -O0",
+             "clang -O2");
+    Survey survey = {.platform = platform};
+
+    for (const char *const *text = wishes->compilers ? wishes->compilers : defaults; *text != NULL;
+         text++)
+        if (!add_spec(arena, &survey, *text, error))
+            return false;
+    if (!host_for_each(platform->host, survey.count, identify_one, &survey, error))
+        return false;
+    for (unsigned i = 0; i < survey.count; i++) {
+        const Side *side = &platform->sides[i];
+        bool is_guess =
+            *side->macros == '\0' && wishes->targets == NULL && !target_is_native(platform->target);
+
+        if (side->name != NULL && !is_guess) {
+            platform->sides[platform->compiler_count++] = *side;
+            *served |= SIDE_BIT(i);
+        }
+    }
+    platform->side_count = platform->compiler_count;
+    return true;
+}
+
+static bool probe_one(void *context, unsigned index, GError **error)
+{
+    Platform *platform = context;
+
+    return probe_features(platform->host, &platform->sides[index], error);
+}
+
+static void add_engines(Platform *platform)
+{
+    for (unsigned i = 0; i < platform->compiler_count && platform->target->abi != NULL; i++)
+        if (platform_engine_of(platform, i) < 0)
+            platform->sides[platform->side_count++] = (Side){.name = ENGINE_NAME,
+                                                             .family = FAMILY_ENGINE,
+                                                             .variant = platform->sides[i].variant,
+                                                             .accepted = ~(FeatureSet)0};
+}
+
+static bool has_own_compiler(const Platform *platform)
+{
+    for (unsigned i = 0; i < platform->compiler_count; i++)
+        if (!platform->sides[i].is_multi_target)
+            return true;
+    return false;
+}
+
+/* `-c gcc -c clang` asks for a comparison of the two, not for clang alone on another target. */
+static void drop_unasked(GPtrArray *platforms)
+{
+    bool any_has = false;
+
+    for (unsigned i = 0; i < platforms->len; i++)
+        any_has |= has_own_compiler(platforms->pdata[i]);
+    for (unsigned i = platforms->len; i-- > 0;) {
+        const Platform *platform = platforms->pdata[i];
+
+        if (platform->compiler_count == 0 || (any_has && !has_own_compiler(platform)))
+            g_ptr_array_remove_index(platforms, i);
+    }
+}
+
+/* A default target whose tools are missing is left out, unless the user's compilers are for it. */
+static bool keep_runnable(Arena *arena, const Wishes *wishes, GPtrArray *platforms,
+                          GPtrArray *notes, GError **error)
+{
+    for (unsigned i = platforms->len; i-- > 0;) {
+        g_autoptr(GError) cause = NULL;
+
+        if (require_tools(platforms->pdata[i], &cause))
+            continue;
+        if (wishes->targets != NULL || platforms->len == 1 ||
+            (wishes->compilers != NULL && has_own_compiler(platforms->pdata[i])))
+            return FAIL(error, ERROR_ENVIRONMENT, "%s", cause->message);
+        g_ptr_array_add(notes, (void *)arena_strdup(arena, cause->message));
+        g_ptr_array_remove_index(platforms, i);
+    }
+    return true;
+}
+
+bool targets_wished(const Wishes *wishes, GPtrArray *targets, GError **error)
+{
+    for (const char *const *name = wishes->targets; name != NULL && *name != NULL; name++)
+        if (target_require(*name, error) == NULL)
+            return false;
+    for (unsigned i = 0; TARGETS[i] != NULL; i++)
+        if (wishes->targets ? g_strv_contains(wishes->targets, TARGETS[i]->name)
+                            : i < DEFAULT_TARGET_COUNT)
+            g_ptr_array_add(targets, (void *)TARGETS[i]);
+    return true;
+}
+
+static bool add_platforms(Host *host, Arena *arena, const Wishes *wishes, GPtrArray *platforms,
+                          GError **error)
+{
+    g_autoptr(GPtrArray) targets = g_ptr_array_new();
+
+    if (!targets_wished(wishes, targets, error))
+        return false;
+    for (unsigned i = 0; i < targets->len; i++) {
+        Platform *platform = ARENA_NEW(arena, Platform, 1);
+
+        platform->host = host;
+        platform->target = targets->pdata[i];
+        g_ptr_array_add(platforms, platform);
+        if (!choose_tools(arena, wishes, platform, error))
+            return false;
+    }
+    return true;
+}
+
+static bool check_served(const Wishes *wishes, const GPtrArray *platforms, SideSet served,
+                         GError **error)
+{
+    for (unsigned i = 0; wishes->compilers != NULL && wishes->compilers[i] != NULL; i++)
+        if (!(served & SIDE_BIT(i)))
+            return FAIL(error, ERROR_INPUT, "'%s' does not compile for %s", wishes->compilers[i],
+                        platforms->len == 1 ? ((Platform *)platforms->pdata[0])->target->name
+                                            : "any of the targets");
+    for (unsigned i = 0; i < platforms->len && wishes->targets != NULL; i++)
+        if (((Platform *)platforms->pdata[i])->compiler_count == 0)
+            return FAIL(error, ERROR_INPUT, "none of the compilers compiles for %s",
+                        ((Platform *)platforms->pdata[i])->target->name);
+    return true;
+}
+
+bool platforms_set_up(Host *host, Arena *arena, const Wishes *wishes, GPtrArray *platforms,
+                      GPtrArray *notes, GError **error)
+{
+    SideSet served = 0;
+
+    if (!add_platforms(host, arena, wishes, platforms, error))
+        return false;
+    /* The default sides include each target's gcc, so those without one must go first. */
+    if (wishes->compilers == NULL && !keep_runnable(arena, wishes, platforms, notes, error))
+        return false;
+    for (unsigned i = 0; i < platforms->len; i++)
+        if (!find_compilers(arena, wishes, platforms->pdata[i], &served, error))
+            return false;
+    if (!check_served(wishes, platforms, served, error))
+        return false;
+    if (wishes->targets == NULL)
+        drop_unasked(platforms);
+    if (!keep_runnable(arena, wishes, platforms, notes, error))
+        return false;
+    for (unsigned i = 0; i < platforms->len; i++) {
+        Platform *platform = platforms->pdata[i];
+
+        if (!host_for_each(host, platform->compiler_count, probe_one, platform, error))
+            return false;
+        add_engines(platform);
+    }
+    return true;
+}

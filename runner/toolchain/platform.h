@@ -1,0 +1,38 @@
+/* All that it takes to build and run tests for one target. */
+#pragma once
+
+#include "runner/toolchain/side.h"
+
+enum { MAX_COMPILERS = 60, MAX_SIDES = 64 };
+
+/* Bit N stands for side N. */
+typedef uint64_t SideSet;
+
+#define SIDE_BIT(side) ((SideSet)1 << (side))
+#define ALL_SIDES (~(SideSet)0)
+
+typedef struct {
+    Host *host;
+    const Target *target;
+    /* The compilers in the user's order, then an engine for each variant that they use. */
+    Side sides[MAX_SIDES];
+    unsigned side_count, compiler_count;
+    const char *const *link; /* a C compiler that builds the driver and links */
+    const char *const *run;  /* the words before a test program; none if it runs natively */
+} Platform;
+
+/* What the user asked for. Each list is NULL-terminated, and NULL for the default. */
+typedef struct {
+    const char *const *targets;
+    const char *const *compilers;
+    const char *const *runs, *const *links; /* TARGET=COMMAND */
+} Wishes;
+
+/* Appends the targets that were named, or else the default ones. */
+bool targets_wished(const Wishes *wishes, GPtrArray *targets, GError **error);
+/* Appends a Platform for each target. `notes` gets a line for each default that was left out. */
+bool platforms_set_up(Host *host, Arena *arena, const Wishes *wishes, GPtrArray *platforms,
+                      GPtrArray *notes, GError **error);
+
+/* The engine that judges a side, or -1. */
+int platform_engine_of(const Platform *platform, unsigned side);

@@ -1,0 +1,128 @@
+#include "runner/toolchain/probe.h"
+
+#include <string.h>
+
+#include "runner/toolchain/cache.h"
+#include "runner/toolchain/sift.h"
+
+#define ATTRIBUTE(text) " __attribute__((" text ")) "
+#define PLAIN "struct { char c; short s; }"
+
+/* Each defines a type `@`. A compiler may ignore an attribute, with or without a warning, so its
+ * effect must show too. A feature that is not listed is taken for granted. */
+static const struct {
+    const char *definition;
+    const char *effect;
+} PROBES[FEATURE_COUNT] = {
+    [FEATURE_ANONYMOUS] = {"typedef struct { struct { int a; }; } @;", "sizeof(((@ *)0)->a)"},
+    [FEATURE_LONG_DOUBLE] = {"typedef long double @;", "1"},
+    [FEATURE_COMPLEX] = {"typedef _Complex float @;", "sizeof(@) == 2 * sizeof(float)"},
+    [FEATURE_TYPED_BIT_FIELDS] = {"typedef struct { char a : 1; long long b : 33; } @;", "1"},
+    [FEATURE_INT128] = {"typedef unsigned __int128 @;", "sizeof(@) == 16"},
+    [FEATURE_FLOAT16] = {"typedef _Float16 @;", "sizeof(@) == 2"},
+    [FEATURE_FLOAT128] = {"typedef __float128 @;", "sizeof(@) == 16"},
+    [FEATURE_VECTORS] = {"typedef char @" ATTRIBUTE("vector_size(8)") ";", "sizeof(@) == 8"},
+    [FEATURE_EXT_VECTORS] = {"typedef char @" ATTRIBUTE("ext_vector_type(8)") ";",
+                             "sizeof(@) == 8"},
+    [FEATURE_ALIGNED] = {"typedef struct" ATTRIBUTE("aligned(2)") "{ char c; } @;",
+                         "sizeof(@) == 2"},
+    [FEATURE_ALIGNAS] = {"typedef struct { char c; _Alignas(2) char d; } @;",
+                         "sizeof(@) == 4 || sizeof(" PLAIN ") == 3"},
+    [FEATURE_PACKED] = {"typedef struct" ATTRIBUTE("packed") "{ char c; short s; } @;",
+                        "sizeof(@) == 3"},
+    [FEATURE_PRAGMA_PACK] = {"#pragma pack(push, 1)\ntypedef " PLAIN " @;\n#pragma pack(pop)",
+                             "sizeof(@) == 3"},
+    [FEATURE_ALIGNED_TYPEDEFS] = {"typedef char @" ATTRIBUTE("aligned(2)") ";",
+                                  "__alignof__(@) == 2"},
+    [FEATURE_EMPTY_STRUCTS] = {"typedef struct { } @;", "1"},
+    [FEATURE_PADDING_ONLY] = {"typedef struct { int : 8; } @;", "1"},
+    [FEATURE_ZERO_LENGTH_ARRAYS] = {"typedef struct { int a, b[0]; } @;", "1"},
+    [FEATURE_FLEXIBLE_ARRAYS] = {"typedef struct { int a, b[]; } @;", "1"},
+    [FEATURE_COMPLEX_INTEGERS] = {"typedef _Complex short @;", "sizeof(@) == 2 * sizeof(short)"},
+    [FEATURE_COMPLEX_FLOAT16] = {"typedef _Complex _Float16 @;", "sizeof(@) == 4"},
+    [FEATURE_COMPLEX_FLOAT128] = {"typedef _Complex float @" ATTRIBUTE("mode(TC)") ";",
+                                  "sizeof(@) == 2 * sizeof(__float128)"},
+    [FEATURE_WIDE_ENUMS] = {"typedef enum { @_max = 0x100000000 } @;", "sizeof(@) == 8"},
+    [FEATURE_PACKED_ENUMS] = {"typedef enum" ATTRIBUTE("packed") "{ @_max } @;", "sizeof(@) == 1"},
+    [FEATURE_FIXED_ENUMS] = {"typedef enum : short { @_max } @;", "sizeof(@) == sizeof(short)"},
+    [FEATURE_BF16] = {"typedef __bf16 @;", "sizeof(@) == 2"},
+    [FEATURE_FP16] = {"typedef struct { __fp16 a; } @;", "sizeof(@) == 2"},
+    [FEATURE_BF16_VECTORS] = {"typedef __bf16 @" ATTRIBUTE("vector_size(8)") ";", "sizeof(@) == 8"},
+    [FEATURE_BITINT] = {"typedef _BitInt(128) @;", "sizeof(@) == 16"},
+    [FEATURE_WIDE_BITINT] = {"typedef _BitInt(256) @;", "sizeof(@) == 32"},
+    [FEATURE_BITINT_VECTORS] = {"typedef _BitInt(8) @" ATTRIBUTE("vector_size(8)") ";",
+                                "sizeof(@) == 8"},
+    [FEATURE_BOOL_VECTORS] = {"typedef _Bool @" ATTRIBUTE("ext_vector_type(16)") ";",
+                              "sizeof(@) == 2"},
+    /* Here the attribute works elsewhere, so where it has no effect the layouts really differ. */
+    [FEATURE_ALIGNED_ENUMS] = {"typedef enum" ATTRIBUTE("aligned(8)") "{ @_max } @;", "1"},
+    [FEATURE_ALIGNED_BIT_FIELDS] = {"typedef struct { int a : 1" ATTRIBUTE("aligned(8)") "; } @;",
+                                    "1"},
+    [FEATURE_ALIGNED_POINTERS] = {"typedef struct { void *" ATTRIBUTE("aligned(2)") "a; } @;", "1"},
+    [FEATURE_MS_STRUCT] = {"typedef struct" ATTRIBUTE(
+                               "ms_struct") "{ char a : 1; short b : 1; } @;",
+                           "sizeof(@) > 2"},
+    [FEATURE_TRANSPARENT_UNIONS] = {"typedef union" ATTRIBUTE(
+                                        "transparent_union") "{ int *a; long *b; } @;",
+                                    "sizeof(((int (*)(@))0)((int *)0))"},
+    [FEATURE_ATOMIC] = {"typedef _Atomic(int) @;", "1"},
+};
+
+static void emit_probes(GString *out, const bool *includes, const void *context)
+{
+    (void)context;
+    g_string_append(out, "int works(int a) { return a; }\n");
+    for (Feature feature = 0; feature < FEATURE_COUNT; feature++) {
+        g_autofree char *name = g_strdup_printf(CASE_MARK "%d", (int)feature);
+
+        if (!includes[feature] || PROBES[feature].definition == NULL)
+            continue;
+        g_string_append_printf(out,
+                               "#line 1 \"@\"\n%s\ntypedef char @_shows[(%s) ? 1 : -1];\n@ "
+                               "@_passes(@ a) { return a; }\n",
+                               PROBES[feature].definition, PROBES[feature].effect);
+        g_string_replace(out, "@", name, 0);
+    }
+}
+
+static bool ask_compiler(Host *host, Side *side, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    g_auto(Folder) folder = {NULL};
+    bool includes[FEATURE_COUNT] = {false};
+    Sift sift = {host,    arena,         side,        &folder,
+                 "probe", FEATURE_COUNT, emit_probes, .includes = includes};
+
+    /* With no feature at first, so that a compiler that does not work is found out at once. */
+    if (!host_make_folder(host, &folder, error) || !sift_compile(&sift, error))
+        return false;
+    for (Feature feature = 0; feature < FEATURE_COUNT; feature++)
+        includes[feature] = PROBES[feature].definition != NULL;
+    if (!sift_compile(&sift, error))
+        return false;
+    /* A crash is no refusal: it is for a batch to find and report. */
+    for (Feature feature = 0; feature < FEATURE_COUNT; feature++)
+        if (sift.culprits[feature].verdict != COMPILE_REJECTED)
+            side->accepted |= FEATURE_BIT(feature);
+    return true;
+}
+
+bool probe_features(Host *host, Side *side, GError **error)
+{
+    g_autoptr(GString) question = g_string_new(side->macros);
+    bool all[FEATURE_COUNT];
+
+    memset(all, true, sizeof all);
+    emit_probes(question, all, NULL);
+    g_autofree char *key = cache_key(side->words, question->str);
+    g_autoptr(GBytes) answer = cache_get(key);
+
+    if (answer != NULL && g_bytes_get_size(answer) == sizeof side->accepted) {
+        memcpy(&side->accepted, g_bytes_get_data(answer, NULL), sizeof side->accepted);
+        return true;
+    }
+    if (!ask_compiler(host, side, error))
+        return false;
+    cache_put(key, (const char *)&side->accepted, sizeof side->accepted);
+    return true;
+}

@@ -1,0 +1,192 @@
+#include "runner/toolchain/side.h"
+
+#include <string.h>
+
+#include "runner/toolchain/words.h"
+
+static const char *package_of(Arena *arena, const char *program)
+{
+    if (g_str_has_prefix(program, "qemu-"))
+        return "qemu-user";
+    for (const Target *const *target = TARGETS; *target != NULL; target++) {
+        const char *prefix = arena_printf(arena, "%s-gcc", (*target)->triple);
+
+        if (g_str_equal(program, prefix))
+            return (*target)->cross_packages;
+        if (g_str_has_prefix(program, prefix))
+            return arena_printf(arena, "gcc%s-%s", program + strlen(prefix), (*target)->triple);
+    }
+    return g_regex_match_simple("^(gcc|clang|tcc|pcc)(-[0-9]+)?$", program, 0, 0) ? program : NULL;
+}
+
+bool require_program(const char *program, GError **error)
+{
+    g_autofree char *path = g_find_program_in_path(program);
+    g_autoptr(Arena) arena = arena_new();
+    const char *package = package_of(arena, program);
+
+    if (path != NULL)
+        return true;
+    if (strchr(program, '/') != NULL)
+        return FAIL(error, ERROR_ENVIRONMENT, "%s does not exist or is not executable", program);
+    return FAIL(error, ERROR_ENVIRONMENT, "%s is not on PATH%s", program,
+                package ? arena_printf(arena, " (on Debian: apt install %s)", package) : "");
+}
+
+bool side_parse(Arena *arena, const char *text, SideSpec *spec, GError **error)
+{
+    /* In "gcc -std=c11" the equals sign belongs to the command. */
+    size_t name_length = strcspn(text, "= \t/'\"");
+    bool is_named = name_length > 0 && text[name_length] == '=';
+    g_auto(GStrv) words = NULL;
+    g_autoptr(GError) cause = NULL;
+    int count = 0;
+
+    if (!g_utf8_validate(text, -1, NULL))
+        return FAIL(error, ERROR_INPUT, "a compiler's name and command must be UTF-8");
+    if (!g_shell_parse_argv(is_named ? text + name_length + 1 : text, &count, &words, &cause))
+        return FAIL(error, ERROR_INPUT, "cannot read the compiler '%s': %s", text, cause->message);
+    const char **copy = ARENA_NEW(arena, const char *, (size_t)count + 1);
+
+    for (int i = 0; i < count; i++)
+        copy[i] = arena_strdup(arena, words[i]);
+    /* A reproducer must find it from any folder. */
+    if (strchr(words[0], '/') != NULL) {
+        g_autofree char *absolute = g_canonicalize_filename(words[0], NULL);
+
+        copy[0] = arena_strdup(arena, absolute);
+    }
+    spec->words = copy;
+    spec->name = arena_printf(arena, "%.*s", (int)(is_named ? name_length : strlen(text)), text);
+    return !g_str_equal(spec->name, ENGINE_NAME) ||
+           FAIL(error, ERROR_INPUT, "the name '" ENGINE_NAME "' is taken by crosscall's own side");
+}
+
+static bool any_word_has(const char *const *words, const char *text)
+{
+    while (*words != NULL && strstr(*words, text) == NULL)
+        words++;
+    return *words != NULL;
+}
+
+/* NULL if it is not defined. */
+static const char *macro_value(Arena *arena, const char *macros, const char *name)
+{
+    const char *head = arena_printf(arena, "#define %s ", name), *at = strstr(macros, head);
+
+    if (at == NULL)
+        return NULL;
+    at += strlen(head);
+    at += *at == '"';
+    return arena_printf(arena, "%.*s", (int)strcspn(at, "\"\n"), at);
+}
+
+/* `macros` is empty if the compiler does not answer. */
+static bool ask_macros(Host *host, Arena *arena, Side *side, GError **error)
+{
+    g_auto(Folder) folder = {NULL};
+    const char *empty = host_make_folder(host, &folder, error)
+                            ? folder_write(arena, &folder, "empty.c", "\n", -1, error)
+                            : NULL;
+    g_autoptr(Words) command = words_new(side->words);
+    Child child = {0};
+
+    if (empty == NULL ||
+        !host_run(host, arena, words_argv(WORDS_ADD(command, "-w", "-dM", "-E", empty)), &child,
+                  error))
+        return false;
+    side->macros = child_succeeded(&child) && strstr(child.out, "#define ") ? child.out : "";
+    return true;
+}
+
+static void read_family(Arena *arena, Side *side)
+{
+    /* Other compilers define __GNUC__ too, but not its companion here. */
+    static const struct {
+        const char *macro, *version_macro, *name;
+        Family family;
+    } FAMILIES[] = {
+        {"__clang__", "__clang_version__", "clang", FAMILY_CLANG},
+        {"__TINYC__", "__TINYC__", "tcc", FAMILY_TCC},
+        {"__GCC_IEC_559", "__VERSION__", "gcc", FAMILY_GCC},
+    };
+
+    side->family = FAMILY_UNKNOWN;
+    side->version = "unknown";
+    for (size_t i = 0; i < G_N_ELEMENTS(FAMILIES) && side->family == FAMILY_UNKNOWN; i++) {
+        const char *version = macro_value(arena, side->macros, FAMILIES[i].version_macro);
+
+        if (version != NULL && macro_value(arena, side->macros, FAMILIES[i].macro) != NULL) {
+            g_autofree char *valid = g_utf8_make_valid(version, -1);
+
+            side->family = FAMILIES[i].family;
+            side->version = arena_printf(arena, "%s %s", FAMILIES[i].name, g_strstrip(valid));
+        }
+    }
+}
+
+/* tcc's va_arg calls into it. */
+static bool find_tcc_runtime(Host *host, Arena *arena, Side *side, GError **error)
+{
+    static const char HEAD[] = "libtcc1:\n  ";
+    g_autoptr(Words) command = words_new(side->words);
+    Child child = {0};
+
+    if (!host_run(host, arena, words_argv(WORDS_ADD(command, "-print-search-dirs")), &child, error))
+        return false;
+    const char *at = strstr(child.out, HEAD);
+
+    if (at != NULL)
+        side->runtime =
+            arena_printf(arena, "%.*s", (int)strcspn(at + strlen(HEAD), "\n"), at + strlen(HEAD));
+    return true;
+}
+
+static bool aim_at(Host *host, Arena *arena, const Target *target, Side *side, GError **error)
+{
+    g_autoptr(Words) words = words_new(side->words);
+    Side aimed = *side;
+
+    WORDS_ADD(words, arena_printf(arena, "--target=%s", target->triple));
+    aimed.words = ARENA_DUP(arena, const char *, words->pdata, words->len + 1);
+    if (!ask_macros(host, arena, &aimed, error))
+        return false;
+    read_family(arena, &aimed);
+    if (aimed.family == FAMILY_CLANG)
+        *side = aimed;
+    return true;
+}
+
+bool side_identify(Host *host, Arena *arena, const SideSpec *spec, const Target *target, Side *side,
+                   GError **error)
+{
+    *side = (Side){.words = spec->words, .macros = "", .variant = &target->variants[0]};
+    side->is_template = any_word_has(spec->words, "{in}") &&
+                        (any_word_has(spec->words, "{obj}") || any_word_has(spec->words, "{asm}"));
+    if (!require_program(spec->words[0], error) ||
+        (!side->is_template && !ask_macros(host, arena, side, error)))
+        return false;
+    read_family(arena, side);
+    bool can_aim = !side->is_template && !any_word_has(spec->words + 1, "-target");
+
+    /* A clang that refuses its flags may be refusing them only for its default target. */
+    if (can_aim && (side->family == FAMILY_CLANG || *side->macros == '\0') &&
+        macro_value(arena, side->macros, target->macro) == NULL &&
+        !aim_at(host, arena, target, side, error))
+        return false;
+    side->is_multi_target = can_aim && side->family == FAMILY_CLANG;
+    /* One that says nothing about itself is taken at the user's word. */
+    if (*side->macros != '\0' && macro_value(arena, side->macros, target->macro) == NULL)
+        return true;
+    for (unsigned i = 1; i < target->variant_count; i++)
+        if (macro_value(arena, side->macros, target->variants[i].macro) != NULL)
+            side->variant = &target->variants[i];
+    side->name = spec->name;
+    return side->family != FAMILY_TCC || find_tcc_runtime(host, arena, side, error);
+}
+
+Syntax side_syntax(const Side *side)
+{
+    return side->family == FAMILY_GCC || side->family == FAMILY_CLANG ? SYNTAX_GNU
+                                                                      : SYNTAX_STANDARD;
+}

@@ -1,0 +1,37 @@
+/* A side: one compiler with its flags, set up for one target; or the engine. */
+#pragma once
+
+#include "gen/suite.h"
+#include "runner/toolchain/host.h"
+
+#define ENGINE_NAME "engine"
+
+typedef enum { FAMILY_UNKNOWN, FAMILY_GCC, FAMILY_CLANG, FAMILY_TCC, FAMILY_ENGINE } Family;
+
+/* `[NAME=]COMMAND`, as the user gave it. */
+typedef struct {
+    const char *name;
+    const char *const *words;
+} SideSpec;
+
+typedef struct {
+    const char *name;
+    Family family;
+    const char *const *words; /* the user's, and the flag that selects the target */
+    bool is_template;         /* run exactly as written, with {in} and {obj} or {asm} filled in */
+    bool is_multi_target;
+    const char *version;
+    const char *macros;
+    const char *runtime; /* a library that only its code needs, or NULL */
+    const Variant *variant;
+    FeatureSet accepted;
+} Side;
+
+bool side_parse(Arena *arena, const char *text, SideSpec *spec, GError **error);
+/* Asks the compiler what it is. If it does not compile for `target`, `side->name` stays NULL. */
+bool side_identify(Host *host, Arena *arena, const SideSpec *spec, const Target *target, Side *side,
+                   GError **error);
+Syntax side_syntax(const Side *side);
+
+/* Sets the error that says that `program` is missing, and which package has it. */
+bool require_program(const char *program, GError **error);

@@ -1,0 +1,22 @@
+/* Compiles as many items as a compiler will take together, and finds those that it will not. */
+#pragma once
+
+#include "runner/toolchain/compile.h"
+
+typedef struct {
+    Host *host;
+    Arena *arena;
+    const Side *side;
+    const Folder *folder;
+    const char *name; /* of the files, without suffix */
+    unsigned count;
+    /* Appends source for some items, marking each with CASE_MARK. */
+    void (*emit)(GString *out, const bool *includes, const void *context);
+    const void *context;
+
+    bool *includes;        /* by item; culprits are taken out */
+    Compilation *culprits; /* by item: how each failed alone */
+    const char *output;    /* of the rest; NULL if they fail together though none does alone */
+} Sift;
+
+bool sift_compile(Sift *sift, GError **error);

@@ -1,0 +1,160 @@
+#include "runner/triage/blame.h"
+
+#include <stdlib.h>
+
+Evidence gather_evidence(Arena *arena, const Checker *checker, const Case *subject,
+                         const Outcome *outcome)
+{
+    const Platform *platform = checker->platform;
+    Witness *sides = ARENA_NEW(arena, Witness, platform->side_count);
+
+    for (unsigned i = 0; i < platform->side_count; i++) {
+        const Side *side = &platform->sides[i];
+        int engine = platform_engine_of(platform, i);
+
+        sides[i] = (Witness){side->name, side->variant, side->family == FAMILY_ENGINE,
+                             engine >= 0 && outcome->ran & SIDE_BIT(engine) ? engine : -1};
+    }
+    return (Evidence){platform->target, subject, sides, platform->side_count, outcome->observation};
+}
+
+static bool involves_engine(const Platform *platform, const Failure *failure)
+{
+    return MAX(failure->caller, failure->callee) >= platform->compiler_count;
+}
+
+SideSet sides_at_fault(const Platform *platform, const Outcome *outcome, Kind kind)
+{
+    SideSet at_fault = 0;
+
+    /* The compilers are numbered before the engines. */
+    for (const Failure *failure = outcome->failures;
+         failure < outcome->failures + outcome->failure_count; failure++)
+        if (kind_of(failure->symptom) == kind &&
+            (failure->caller == failure->callee || involves_engine(platform, failure)))
+            at_fault |= SIDE_BIT(MIN(failure->caller, failure->callee));
+    return at_fault;
+}
+
+static const char *describe(Arena *arena, const Suite *suite, const Case *subject,
+                            const Failure *failure)
+{
+    static const char *const FAULTS[FAULT_COUNT] = {
+        [FAULT_SAVED_REGISTER] = "a callee-saved register was changed",
+        [FAULT_LIVE_VALUE] =
+            "a value that the caller kept in a register across the call was changed",
+        [FAULT_STACK_POINTER] = "the stack pointer was changed",
+        [FAULT_STACK_ALIGNMENT] = "the stack was misaligned at the call",
+        [FAULT_VECTOR_COUNT] = "the count of vector registers at a variadic call was wrong",
+        [FAULT_RESULT_POINTER] = "the result's address was not returned",
+        [FAULT_FLOAT_STACK] = "the floating-point register stack was left unbalanced",
+        [FAULT_CONTROL_STATE] = "the processor's control state was changed",
+    };
+
+    if (failure->symptom >= SYMPTOM_FAULT && failure->symptom < SYMPTOM_FAULT + FAULT_COUNT)
+        return FAULTS[failure->symptom - SYMPTOM_FAULT];
+    if (kind_is_compilers(kind_of(failure->symptom)))
+        return arena_strdup(arena, failure->detail);
+    if (failure->symptom == SYMPTOM_HANG)
+        return "the call does not return";
+    if (failure->symptom != SYMPTOM_CRASH)
+        return suite->describe(arena, subject, failure);
+    int number = (int)strtol(failure->detail, NULL, 10);
+
+    return number > 0 ? arena_printf(arena, "the call crashes (%s)", g_strsignal(number))
+                      : "the call ends the program";
+}
+
+Finding draft_finding(Arena *arena, const Checker *checker, const Case *subject,
+                      const Outcome *outcome, const Failure *witness, unsigned kinds)
+{
+    static const char *const NOBODY[] = {NULL};
+    const Platform *platform = checker->platform;
+    const Variant *one = platform->sides[witness->caller].variant,
+                  *other = platform->sides[witness->callee].variant;
+    g_autofree char *declaration = checker->suite->print(subject);
+    FailingPair *pairs = ARENA_NEW(arena, FailingPair, outcome->failure_count);
+    Finding finding = {
+        .kind = kind_of(witness->symptom),
+        .target = platform->target->name,
+        .variant = one == other
+                       ? one->name
+                       : arena_printf(arena, "%s+%s", MIN(one, other)->name, MAX(one, other)->name),
+        .suite = checker->suite->name,
+        .declaration = arena_strdup(arena, declaration),
+        .features = checker->suite->features(subject),
+        .pairs = pairs,
+        .at_fault = NOBODY,
+    };
+
+    /* Pairs of compilers come first. */
+    for (int with_engine = 0; with_engine < 2; with_engine++)
+        for (const Failure *failure = outcome->failures;
+             failure < outcome->failures + outcome->failure_count; failure++)
+            if (kinds >> kind_of(failure->symptom) & 1 &&
+                involves_engine(platform, failure) == with_engine)
+                pairs[finding.pair_count++] = (FailingPair){
+                    platform->sides[failure->caller].name, platform->sides[failure->callee].name,
+                    describe(arena, checker->suite, subject, failure)};
+    return finding;
+}
+
+/* A failure against the engine that is as much like the witness as any. */
+static const Failure *against_engine(const Platform *platform, const Outcome *outcome,
+                                     const Failure *witness)
+{
+    const Failure *best = NULL;
+    int best_likeness = -1;
+
+    for (const Failure *failure = outcome->failures;
+         failure < outcome->failures + outcome->failure_count; failure++) {
+        unsigned compiler = MIN(failure->caller, failure->callee);
+        int likeness = 2 * (compiler == witness->caller || compiler == witness->callee) +
+                       (failure->symptom == witness->symptom);
+
+        if (involves_engine(platform, failure) && compiler < platform->compiler_count &&
+            kind_of(failure->symptom) == kind_of(witness->symptom) && likeness > best_likeness) {
+            best = failure;
+            best_likeness = likeness;
+        }
+    }
+    return best;
+}
+
+static const char *why_no_rule(const Checker *checker, const Case *subject, const Failure *witness)
+{
+    const Platform *platform = checker->platform;
+    const Variant *variant = platform->sides[witness->caller].variant;
+
+    if (platform->target->abi == NULL)
+        return "crosscall has no engine for this target";
+    const char *silence = checker->suite->silence((Scope){platform->target, variant}, subject);
+
+    if (silence == NULL && variant != platform->sides[witness->callee].variant)
+        return "the sides use different variants of the ABI, and each follows its own";
+    return silence;
+}
+
+void blame(Arena *arena, const Checker *checker, const Case *subject, const Outcome *outcome,
+           const Failure *witness, Finding *finding)
+{
+    const Platform *platform = checker->platform;
+    SideSet at_fault = sides_at_fault(platform, outcome, finding->kind);
+    const char **names = ARENA_NEW(arena, const char *, platform->side_count + 1);
+
+    for (unsigned i = 0, count = 0; i < platform->side_count; i++)
+        if (at_fault & SIDE_BIT(i))
+            names[count++] = platform->sides[i].name;
+    finding->at_fault = names;
+    if (kind_is_compilers(finding->kind))
+        return;
+    Evidence evidence = gather_evidence(arena, checker, subject, outcome);
+    const Failure *breach = against_engine(platform, outcome, witness);
+
+    finding->table = checker->suite->tabulate(
+        arena, &evidence, finding->kind == KIND_LAYOUT ? TABLE_LAYOUT : TABLE_PLACEMENT);
+    if (breach != NULL)
+        finding->rule = checker->suite->broken_rule(arena, &evidence, breach);
+    else
+        finding->silence = why_no_rule(checker, subject, witness);
+}

@@ -1,0 +1,177 @@
+#include "runner/triage/reproduce.h"
+
+#include <string.h>
+
+#include "reports/folder.h"
+#include "runner/toolchain/compile.h"
+
+enum { MAX_PAIRS_TRIED = 8, DISAGREES = 1 };
+
+/* The engine's part of the C is compiled by the other side. */
+static const Side *compiler_of(const Platform *platform, unsigned side, unsigned other)
+{
+    return &platform->sides[side < platform->compiler_count ? side : other];
+}
+
+static Build build_of(Arena *arena, const Platform *platform, unsigned side, unsigned other)
+{
+    const Side *compiler = compiler_of(platform, side, other);
+    g_autoptr(Words) command = side_command(arena, compiler, INPUT_WORD, OUTPUT_WORD);
+
+    return (Build){platform->sides[side].name,
+                   platform->sides[side].version,
+                   ARENA_DUP(arena, const char *, command->pdata, command->len + 1),
+                   side_output_suffix(compiler),
+                   compiler->runtime,
+                   NULL};
+}
+
+static Reproducer *reproducer_of(Arena *arena, const Checker *checker, const Case *subject,
+                                 const Failure *failure)
+{
+    const Platform *platform = checker->platform;
+    const Side *caller = &platform->sides[failure->caller],
+               *callee = &platform->sides[failure->callee];
+    Syntax syntax = MIN(side_syntax(compiler_of(platform, failure->caller, failure->callee)),
+                        side_syntax(compiler_of(platform, failure->callee, failure->caller)));
+    Showing showing = {{platform->target, caller->variant},
+                       failure->symptom,
+                       caller->family == FAMILY_ENGINE,
+                       callee->family == FAMILY_ENGINE,
+                       syntax};
+    Reproducer reproducer = {checker->suite->reproduce(arena, subject, &showing),
+                             build_of(arena, platform, failure->caller, failure->callee),
+                             build_of(arena, platform, failure->callee, failure->caller),
+                             platform->link,
+                             platform->run,
+                             host_timeout_s(platform->host),
+                             false};
+
+    return ARENA_DUP(arena, Reproducer, &reproducer, 1);
+}
+
+/* The instructions and labels of one function. NULL if it is not there. */
+static const char *excerpt(Arena *arena, const char *assembly, const char *function)
+{
+    g_autoptr(GRegex) body = g_regex_new(
+        arena_printf(arena, "(?ms)^%s:.*?(?=^\\s*\\.size\\s)", function), G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) clutter = g_regex_new(
+        "(?m)^\\s*(\\.[a-z].*|\\.L(F[BE]|func_end)\\d+:.*|# .*|// .*)\n", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+
+    if (!g_regex_match(body, assembly, 0, &match))
+        return NULL;
+    g_autofree char *whole = g_match_info_fetch(match, 0);
+    g_autofree char *clean = g_regex_replace_literal(clutter, whole, -1, 0, "", 0, NULL);
+
+    return arena_strdup(arena, clean);
+}
+
+typedef enum { TASK_RUN, TASK_LIST_CALLER, TASK_LIST_CALLEE, TASK_COUNT } Task;
+
+typedef struct {
+    const Platform *platform;
+    const Failure *failure;
+    Reproducer *reproducer;
+    Folder folder;
+    Arena *arenas[TASK_COUNT];
+} Trial;
+
+static bool list_assembly(const Trial *trial, Arena *arena, bool of_caller, GError **error)
+{
+    const Side *side =
+        &trial->platform->sides[of_caller ? trial->failure->caller : trial->failure->callee];
+    const Sources *sources = &trial->reproducer->sources;
+    const char *function = of_caller ? sources->caller_function : sources->callee_function;
+    Build *build = of_caller ? &trial->reproducer->caller : &trial->reproducer->callee;
+    Child child = {.out = side->family == FAMILY_ENGINE ? sources->engine : ""};
+
+    if (function == NULL)
+        return true;
+    if (side->family == FAMILY_GCC || side->family == FAMILY_CLANG) {
+        g_autoptr(Words) command = words_new(side->words);
+
+        WORDS_ADD(command, "-w", "-S",
+                  folder_path(arena, &trial->folder, of_caller ? "caller.c" : "callee.c"), "-o",
+                  "-");
+        if (!host_run(trial->platform->host, arena, words_argv(command), &child, error))
+            return false;
+    }
+    build->assembly = excerpt(arena, child.out, function);
+    return true;
+}
+
+static bool do_task(void *context, unsigned task, GError **error)
+{
+    Trial *trial = context;
+    Arena *arena = trial->arenas[task];
+    Child child = {0};
+
+    if (task != TASK_RUN)
+        return kind_is_compilers(kind_of(trial->failure->symptom)) ||
+               list_assembly(trial, arena, task == TASK_LIST_CALLER, error);
+    /* The user's own overrides are not meant for this run. */
+    if (!host_run(trial->platform->host, arena,
+                  ARGV("env", "CALLER_CC=", "CALLEE_CC=", "LINK=", "RUN=", "sh",
+                       folder_path(arena, &trial->folder, "repro.sh")),
+                  &child, error))
+        return false;
+    trial->reproducer->is_verified =
+        child.end == CHILD_TIMED_OUT || (child.end == CHILD_EXITED && child.code == DISAGREES);
+    return true;
+}
+
+static bool try_out(Arena *arena, const Platform *platform, const Finding *finding,
+                    const Failure *failure, Reproducer *reproducer, GError **error)
+{
+    Trial trial = {platform,
+                   failure,
+                   reproducer,
+                   {NULL},
+                   {arena_child(arena), arena_child(arena), arena_child(arena)}};
+    bool is_done = host_make_folder(platform->host, &trial.folder, error);
+
+    for (const NamedText *file = reproducer_files(arena, finding, reproducer);
+         is_done && file->name != NULL; file++)
+        is_done = folder_write(arena, &trial.folder, file->name, file->text, -1, error) != NULL;
+    is_done = is_done && host_for_each(platform->host, TASK_COUNT, do_task, &trial, error);
+    folder_remove(&trial.folder);
+    return is_done;
+}
+
+/* A compiler's maintainers would rather see two compilers, and the witness is the surest. */
+static unsigned preference(const Platform *platform, const Failure *failure, const Failure *witness)
+{
+    if (failure->caller == witness->caller && failure->callee == witness->callee)
+        return 0;
+    return MAX(failure->caller, failure->callee) < platform->compiler_count ? 1 : 2;
+}
+
+bool add_reproducer(Arena *arena, const Checker *checker, const Case *subject,
+                    const Outcome *outcome, const Failure *witness, Finding *finding,
+                    GError **error)
+{
+    const Platform *platform = checker->platform;
+
+    for (unsigned wanted = 0; wanted <= 2; wanted++) {
+        for (unsigned i = 0, tried = 0; i < outcome->failure_count && tried < MAX_PAIRS_TRIED;
+             i++) {
+            const Failure *failure = &outcome->failures[i];
+
+            if (kind_of(failure->symptom) != finding->kind ||
+                preference(platform, failure, witness) != wanted ||
+                MIN(failure->caller, failure->callee) >= platform->compiler_count)
+                continue;
+            Reproducer *reproducer = reproducer_of(arena, checker, subject, failure);
+
+            tried++;
+            if (!try_out(arena, platform, finding, failure, reproducer, error))
+                return false;
+            if (finding->reproducer == NULL || reproducer->is_verified)
+                finding->reproducer = reproducer;
+            if (reproducer->is_verified)
+                return true;
+        }
+    }
+    return true;
+}
