@@ -12,6 +12,7 @@ static void target_run_free(void *data)
 
     g_ptr_array_unref(run->findings);
     g_array_unref(run->skips);
+    g_tree_unref(run->silences);
     g_array_unref(run->sides);
     arena_free(run->arena);
     g_free(run);
@@ -40,6 +41,7 @@ TargetRun *run_add_target(Run *run, const char *target)
         .arena = arena_new(),
         .target = target,
         .sides = g_array_new(FALSE, FALSE, sizeof(SideVersion)),
+        .silences = g_tree_new((GCompareFunc)g_strcmp0),
         .skips = g_array_new(FALSE, FALSE, sizeof(Skip)),
         .findings = g_ptr_array_new_with_free_func(finding_free),
     };
@@ -80,6 +82,18 @@ Finding *target_run_add_finding(TargetRun *run, Finding draft)
     finding->functions = g_ptr_array_new();
     g_ptr_array_add(run->findings, finding);
     return finding;
+}
+
+void target_run_add_silence(TargetRun *run, const char *reason)
+{
+    uint64_t *count = g_tree_lookup(run->silences, reason);
+
+    if (count == NULL) {
+        count = ARENA_NEW(run->arena, uint64_t, 1);
+        g_tree_insert(run->silences, (void *)reason, count);
+    }
+    ++*count;
+    run->silent++;
 }
 
 void target_run_add_skip(TargetRun *run, const char *function, const char *side, const char *reason,

@@ -21,6 +21,7 @@ typedef struct {
     GArray *sides;       /* SideVersion */
     uint64_t signatures; /* that ran with at least one compiler */
     uint64_t silent;     /* of those, how many the ABI does not settle */
+    GTree *silences;     /* those by reason, which is a constant string */
     GArray *skips;
     GPtrArray *findings;
 } TargetRun;
@@ -44,5 +45,6 @@ GPtrArray *run_findings(const Run *run);
 
 /* Takes a copy of `draft`, with its id set and no functions yet. Its strings live in the arena. */
 Finding *target_run_add_finding(TargetRun *run, Finding draft);
+void target_run_add_silence(TargetRun *run, const char *reason);
 void target_run_add_skip(TargetRun *run, const char *function, const char *side, const char *reason,
                          uint64_t count, bool merges);

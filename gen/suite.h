@@ -126,7 +126,8 @@ typedef struct {
 
     /* Appends the cases that are one step simpler, the simplest first, under canonical names.
      * "Simpler" is one order on all cases, so that reductions from different starts meet. */
-    void (*shrink)(Arena *arena, Scope scope, const Case *subject, GPtrArray *smaller);
+    void (*shrink)(Arena *arena, Scope scope, const Case *subject, Symptom symptom,
+                   GPtrArray *smaller);
     const Case *(*with_canonical_names)(Arena *arena, const Case *subject);
     Profile (*profile)(Arena *arena, Scope scope, const Case *subject);
     /* The traits that a reduced case needs in order to fail as it does. */

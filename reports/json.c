@@ -54,9 +54,17 @@ static json_t *finding_json(const Finding *finding)
         round(100 * finding->first_seen_s) / 100);
 }
 
+static gboolean add_silence(void *reason, void *count, void *silences)
+{
+    json_object_set_new(silences, reason, json_integer((json_int_t) * (const uint64_t *)count));
+    return FALSE;
+}
+
 static json_t *target_json(const TargetRun *run)
 {
-    json_t *sides = json_array();
+    json_t *sides = json_array(), *silences = json_object();
+
+    g_tree_foreach(run->silences, add_silence, silences);
 
     for (unsigned i = 0; i < run->sides->len; i++) {
         const SideVersion *side = &g_array_index(run->sides, SideVersion, i);
@@ -64,9 +72,9 @@ static json_t *target_json(const TargetRun *run)
         json_array_append_new(
             sides, json_pack("{s:s, s:s}", "name", side->name, "version", side->version));
     }
-    return json_pack("{s:s, s:I, s:I, s:o}", "name", run->target, "signatures",
-                     (json_int_t)run->signatures, "silent", (json_int_t)run->silent, "sides",
-                     sides);
+    return json_pack("{s:s, s:I, s:I, s:o, s:o}", "name", run->target, "signatures",
+                     (json_int_t)run->signatures, "silent", (json_int_t)run->silent,
+                     "silent_because", silences, "sides", sides);
 }
 
 static void add_skips(json_t *skips, const TargetRun *run)

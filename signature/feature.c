@@ -49,6 +49,7 @@ static const struct {
     [FEATURE_BITINT] = {"bitint", "_BitInt", DIALECT_ALL},
     [FEATURE_WIDE_BITINT] = {"wide-bitint", "_BitInt of over 128 bits", DIALECT_ALL},
     [FEATURE_BITINT_VECTORS] = {"bitint-vectors", "a vector of _BitInt", DIALECT_ALL},
+    [FEATURE_COMPLEX_BITINT] = {"complex-bitint", "_Complex _BitInt", DIALECT_ALL},
     [FEATURE_BOOL_VECTORS] = {"bool-vectors", "a vector of _Bool", DIALECT_ALL},
     [FEATURE_ALIGNED_BIT_FIELDS] = {"aligned-bit-fields", "an aligned bit-field", DIALECT_GNU},
     [FEATURE_ALIGNED_POINTERS] = {"aligned-pointers", "the aligned attribute after a star",

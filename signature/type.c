@@ -110,6 +110,7 @@ static FeatureSet own_features(const Type *type)
                when(type->lowest < INT32_MIN || type->highest > INT32_MAX, HAS(WIDE_ENUMS));
     case TYPE_COMPLEX:
         return HAS(COMPLEX) | when(type_is_integer(element), HAS(COMPLEX_INTEGERS)) |
+               when(element->kind == TYPE_BITINT, HAS(COMPLEX_BITINT)) |
                when(type_is_scalar(element, SCALAR_FLOAT16), HAS(COMPLEX_FLOAT16)) |
                when(type_is_scalar(element, SCALAR_FLOAT128), HAS(COMPLEX_FLOAT128));
     case TYPE_VECTOR:

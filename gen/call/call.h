@@ -21,7 +21,8 @@ uint64_t call_emit_plan(GString *out, const Script *script);
 void call_emit_source(GString *out, const Script *script, const Part *part);
 void call_emit_engine(GString *out, const Script *script, const Part *part, const Variant *variant);
 const char *call_describe(Arena *arena, const Case *subject, const Failure *failure);
-void call_shrink(Arena *arena, Scope scope, const Case *subject, GPtrArray *smaller);
+void call_shrink(Arena *arena, Scope scope, const Case *subject, Symptom symptom,
+                 GPtrArray *smaller);
 const Case *call_with_canonical_names(Arena *arena, const Case *subject);
 Profile call_profile(Arena *arena, Scope scope, const Case *subject);
 Traits call_needs(Scope scope, const Case *subject, Symptom symptom);

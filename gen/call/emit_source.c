@@ -68,8 +68,9 @@ static void emit_type(Emitter *emitter, TypeId id)
     /* A compiler that only warns that it ignores the attribute must refuse the case instead. */
     if (type->type->is_transparent && type->fields.count > 0)
         g_string_append_printf(emitter->out,
-                               "enum { transparent%u = sizeof ((int (*)(%s))0)(((%s *)0)->a) };\n",
-                               id, name, name);
+                               "int takes_transparent_%s(%s); enum { shows_%s = sizeof "
+                               "takes_transparent_%s(((%s *)0)->a) };\n",
+                               name, name, name, name, name);
     if (!type->has_bit_fields)
         return;
     g_string_append_printf(emitter->out, "static const %s masks%u[] = {", name, id);
@@ -205,7 +206,9 @@ void call_emit_source(GString *out, const Script *script, const Part *part)
                        ARENA_NEW(arena, const char *, script->case_count)};
 
     if (part->syntax == SYNTAX_STANDARD)
-        g_string_append(out, "#include <stdarg.h>\n#include <stddef.h>\n");
+        g_string_append(out, "#include <float.h>\n#include <stdarg.h>\n#include <stddef.h>\n");
+    else
+        g_string_append(out, "#define LDBL_MANT_DIG __LDBL_MANT_DIG__\n");
     g_string_append(out, "typedef void Function(void);\n"
                          "extern Function *crosscall_callee;\n"
                          "extern unsigned crosscall_case, crosscall_faults;\n"

@@ -3,7 +3,7 @@
 #include "gen/call/reproduce.h"
 #include "gen/call/script.h"
 
-static const char HEAD[] = "#include <stddef.h>\n#include \"signature.h\"\n\n"
+static const char HEAD[] = "#include <float.h>\n#include <stddef.h>\n#include \"signature.h\"\n\n"
                            "typedef struct { const char *what; long value; } Fact;\n";
 
 static const char FACT[] =

@@ -4,9 +4,8 @@
 #include "gen/call/call.h"
 #include "gen/call/narrow.h"
 
-/* A constant expression, since not every compiler predefines the format. */
-#define LONG_DOUBLE_VALUE_BYTES                                                                    \
-    "1.0L + 0x1p-60L != 1.0L && 1.0L + 0x1p-100L == 1.0L ? 10 : sizeof(long double)"
+/* x87 is the one format that leaves bytes spare. */
+#define LONG_DOUBLE_VALUE_BYTES "LDBL_MANT_DIG == 64 ? 10 : sizeof(long double)"
 
 /* A type's index plus one; 0 is void, or a bit-field. */
 typedef unsigned TypeId;

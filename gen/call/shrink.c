@@ -15,7 +15,8 @@ typedef struct {
     const Signature *signature;
     const Placement *placement;
     const char *key;
-    GTree *found; /* signatures by key */
+    GTree *found;    /* signatures by key */
+    bool is_of_call; /* the failure, and not of a layout or a compiler */
 } Shrinker;
 
 static void offer(const Shrinker *shrinker, const Draft *draft)
@@ -47,12 +48,31 @@ static Draft head_of(const Signature *signature, unsigned end)
     return draft;
 }
 
+static bool ends_in_fillers(const Signature *signature, unsigned after)
+{
+    const Value *end = signature->values + signature->value_count;
+
+    return signature->value_count > after + 2 && type_is_scalar(end[-2].type, SCALAR_LONG) &&
+           type_is_scalar(end[-1].type, SCALAR_DOUBLE);
+}
+
+/* The same fault may show in another type only as a wasted register, so a long and a double are
+ * added to expose one. Having them is no step back: fillers weigh less than any type. */
 static void offer_replaced(const Shrinker *shrinker, unsigned value, const Type *type)
 {
-    Draft draft = head_of(shrinker->signature, value);
+    const Signature *signature = shrinker->signature;
+    Draft draft = head_of(signature, value);
 
     draft_add(&draft, type, 1);
-    offer_with_rest(shrinker, &draft, value + 1);
+    draft_add_values(&draft, signature, value + 1, signature->value_count);
+    if (signature->is_variadic)
+        draft_start_variadic(&draft);
+    if (shrinker->is_of_call && value != RESULT && !type_is_filler(signature->values[value].type) &&
+        !ends_in_fillers(signature, value)) {
+        draft_add(&draft, type_scalar(SCALAR_LONG), 1);
+        draft_add(&draft, type_scalar(SCALAR_DOUBLE), 1);
+    }
+    offer(shrinker, &draft);
 }
 
 static Draft void_function(void)
@@ -277,7 +297,8 @@ static void move_values(const Shrinker *shrinker, unsigned of_interest)
     rearrange(shrinker);
 }
 
-void call_shrink(Arena *arena, Scope scope, const Case *subject, GPtrArray *smaller)
+void call_shrink(Arena *arena, Scope scope, const Case *subject, Symptom symptom,
+                 GPtrArray *smaller)
 {
     const Signature *signature = signature_of(subject);
     g_autoptr(Layouts) layouts = layouts_new(scope.target);
@@ -289,7 +310,8 @@ void call_shrink(Arena *arena, Scope scope, const Case *subject, GPtrArray *smal
                          signature,
                          place_or_guess(arena, layouts, scope.variant, signature),
                          signature_key(arena, signature),
-                         moved};
+                         moved,
+                         symptom != SYMPTOM_LAYOUT && symptom < SYMPTOM_COMPILER_CRASH};
     unsigned of_interest = 0;
 
     for (unsigned i = 0; i < signature->value_count; i++)

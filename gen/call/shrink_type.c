@@ -68,9 +68,7 @@ static void offer_stand_ins(const Editor *editor)
     uint64_t size_bytes = layout_size(editor->layouts, type);
 
     for (size_t i = 0; i < G_N_ELEMENTS(PLAIN); i++)
-        if (type->kind != TYPE_SCALAR || PLAIN[i] < type->scalar ||
-            (type_is_floating(type) && PLAIN[i] != SCALAR_DOUBLE))
-            offer_type(editor, type_scalar(PLAIN[i]));
+        offer_type(editor, type_scalar(PLAIN[i]));
     if (type_is_scalar(type, SCALAR_UNSIGNED_INT128) ||
         (type->kind == TYPE_BITINT && size_bytes == 16))
         offer_type(editor, type_scalar(SCALAR_INT128));
@@ -179,6 +177,13 @@ static void edit_element(const Editor *editor)
         if (!turns_integer &&
             (type->kind != TYPE_ENUM || (element->kind == TYPE_SCALAR && type_is_integer(element))))
             OFFER_WITH(editor, element, element);
+    }
+    if (type->kind == TYPE_ATOMIC && type->element->member_count == 1) {
+        Member member = type->element->members[0];
+
+        member.type = build(editor, (Type){.kind = TYPE_ATOMIC, .element = member.type});
+        if (member.type != NULL)
+            offer(editor, (Type){.kind = TYPE_STRUCT, .members = &member, .member_count = 1});
     }
     if (type->kind == TYPE_COMPLEX) {
         Member parts[] = {{.type = type->element}, {.type = type->element}};
@@ -369,6 +374,10 @@ static void edit_record(const Editor *editor)
         draft = *record;
         draft.align_bytes = 0;
         splice(editor, draft, 0, 1, &first, 1);
+    }
+    if (record->features & HAS(PADDING_ONLY)) {
+        splice(editor, *record, 0, 0, &(Member){.type = type_scalar(SCALAR_LONG)}, 1);
+        splice(editor, *record, 0, 0, &(Member){.type = type_scalar(SCALAR_FLOAT)}, 1);
     }
     for (unsigned i = 0; i < record->member_count; i++)
         edit_member(editor, i);

@@ -151,7 +151,13 @@ static void count_case(const Campaign *campaign, const Case *subject, const Outc
     if (subject == campaign->suite->stress_case || !(outcome->ran & ~engines))
         return;
     campaign->results->signatures++;
-    campaign->results->silent += !(outcome->ran & engines);
+    const char *silence = outcome->ran & engines || platform->target->abi == NULL
+                              ? NULL
+                              : campaign->suite->silence(
+                                    (Scope){platform->target, platform->sides[0].variant}, subject);
+
+    if (silence != NULL)
+        target_run_add_silence(campaign->results, silence);
     progress_add_signatures(campaign->progress, 1);
 }
 

@@ -52,6 +52,7 @@ static const struct {
     [FEATURE_WIDE_BITINT] = {"typedef _BitInt(256) @;", "sizeof(@) == 32"},
     [FEATURE_BITINT_VECTORS] = {"typedef _BitInt(8) @" ATTRIBUTE("vector_size(8)") ";",
                                 "sizeof(@) == 8"},
+    [FEATURE_COMPLEX_BITINT] = {"typedef _Complex _BitInt(8) @;", "sizeof(@) == 2"},
     [FEATURE_BOOL_VECTORS] = {"typedef _Bool @" ATTRIBUTE("ext_vector_type(16)") ";",
                               "sizeof(@) == 2"},
     /* Here the attribute works elsewhere, so where it has no effect the layouts really differ. */

@@ -86,7 +86,8 @@ static void step_to(Reduction *reduction, const Case *subject, const Outcome *ou
     reduction->at_fault = blamed(reduction, outcome);
     reduction->next = 0;
     g_ptr_array_set_size(reduction->candidates, 0);
-    suite->shrink(step, scope, reduction->current, reduction->candidates);
+    suite->shrink(step, scope, reduction->current, reduction->witness.symptom,
+                  reduction->candidates);
     Traits needs = suite->needs(scope, reduction->current, reduction->witness.symptom);
 
     g_array_append_val(reduction->trail, needs);

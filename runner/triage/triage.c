@@ -131,12 +131,26 @@ static const Case *without(const Triage *triage, Arena *arena, const Case *subje
     return subject;
 }
 
-static bool shares_failure(const Cause *cause, const Lead *lead)
+static bool shares_failure(const Cause *cause, const Outcome *outcome)
 {
-    for (unsigned i = 0; i < lead->outcome.failure_count; i++)
-        if (cause_has_failure(cause, &lead->outcome.failures[i]))
+    for (unsigned i = 0; i < outcome->failure_count; i++)
+        if (cause_has_failure(cause, &outcome->failures[i]))
             return true;
     return false;
+}
+
+/* One cause can fail in several ways, such as a misplaced value and a misaligned stack. */
+static bool may_show(const Triage *triage, const Cause *cause, const Case *subject,
+                     const Outcome *outcome)
+{
+    g_autoptr(Arena) arena = arena_new();
+    Kind kind = cause->finding->kind;
+
+    if (kind == KIND_COMPILER_CRASH)
+        return shares_failure(cause, outcome);
+    return (shares_failure(cause, outcome) ||
+            cause->at_fault & sides_at_fault(triage->platform, outcome, kind)) &&
+           cause_pattern_in(cause, triage->suite->profile(arena, cause->scope, subject)) != NULL;
 }
 
 /* The known causes that the lead may show. Those that need no second run are settled at once:
@@ -148,19 +162,18 @@ static GPtrArray *find_suspects(Triage *triage, Lead *lead)
 
     for (unsigned i = 0; i < triage->causes->len; i++) {
         Cause *cause = triage->causes->pdata[i];
-        bool is_crash = cause->finding->kind == KIND_COMPILER_CRASH;
 
-        if (!shares_failure(cause, lead) ||
-            (!is_crash && cause_pattern_in(cause, triage->suite->profile(arena, cause->scope,
-                                                                         lead->subject)) == NULL))
+        if (!may_show(triage, cause, lead->subject, &lead->outcome))
             continue;
-        if (!is_crash && without(triage, arena, lead->subject, cause, STRIP_WHOLE) != NULL) {
+        if (cause->finding->kind != KIND_COMPILER_CRASH &&
+            without(triage, arena, lead->subject, cause, STRIP_WHOLE) != NULL) {
             g_ptr_array_add(suspects, cause);
             continue;
         }
+        if (shares_failure(cause, &lead->outcome))
+            credit(triage, cause, &lead->origin);
         for (unsigned n = 0; n < cause->failures->len; n++)
             lead_drop_failure(lead, &g_array_index(cause->failures, Failure, n));
-        credit(triage, cause, &lead->origin);
     }
     return suspects;
 }
@@ -277,19 +290,28 @@ static void digest_residues(Triage *triage, Lead *lead, const Request *requests,
                             lead_new(triage->suite, origin, requests[i].subject, &outcomes[i]));
 }
 
-static Cause *find_cause(const Triage *triage, const Finding *draft, const Failure *witness)
+/* The known cause with this canonical case, or else one that has the same failure and needs no
+ * more than this case has: reductions that run side by side can end in two forms of one cause. */
+static Cause *find_cause(const Triage *triage, const Reduced *reduced)
 {
     g_autoptr(Arena) arena = arena_new();
-    const char *id = finding_id(arena, draft);
+    Finding draft = draft_finding(arena, triage->setting.checker, reduced->subject,
+                                  reduced->outcome, reduced->witness, 0);
+    const char *id = finding_id(arena, &draft);
+    SideSet at_fault = sides_at_fault(triage->platform, reduced->outcome, draft.kind);
+    Cause *alike = NULL;
 
     for (unsigned i = 0; i < triage->causes->len; i++) {
         Cause *cause = triage->causes->pdata[i];
 
-        if (g_str_equal(cause->finding->id, id) ||
-            (draft->kind == KIND_COMPILER_CRASH && cause_has_failure(cause, witness)))
+        if (g_str_equal(cause->finding->id, id))
             return cause;
+        if (alike == NULL && cause_has_failure(cause, reduced->witness) &&
+            !(at_fault & ~cause->at_fault) &&
+            may_show(triage, cause, reduced->subject, reduced->outcome))
+            alike = cause;
     }
-    return NULL;
+    return alike;
 }
 
 static Cause *add_cause(Triage *triage, const Lead *lead, const Reduced *reduced, GError **error)
@@ -341,14 +363,10 @@ static void learn(Triage *triage, Cause *cause, const Lead *lead, const Reduced 
 /* The lead then goes back to be stripped of its cause, in case it has another. */
 static bool conclude(Triage *triage, Lead *lead, const Reduced *reduced, GError **error)
 {
-    g_autoptr(Arena) arena = arena_new();
-
     if (reduced->witness == NULL) {
         lead_drop_failure(lead, reduction_witness(lead->reduction));
     } else {
-        Finding draft = draft_finding(arena, triage->setting.checker, reduced->subject,
-                                      reduced->outcome, reduced->witness, 0);
-        Cause *cause = find_cause(triage, &draft, reduced->witness);
+        Cause *cause = find_cause(triage, reduced);
 
         if (cause == NULL && (cause = add_cause(triage, lead, reduced, error)) == NULL)
             return false;
