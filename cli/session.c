@@ -143,6 +143,8 @@ Status session_run(const Session *session, const Options *options, Run *run, con
     bool is_whole = run_campaigns(session, options, run, cases, error);
     g_autoptr(GPtrArray) findings = run_findings(run);
 
+    if (!is_whole)
+        run->error = g_utf8_make_valid((*error)->message, -1);
     /* Whatever went wrong, what was found is reported. */
     if (is_whole || run_signatures(run) > 0 || findings->len > 0)
         is_whole = write_reports(options, run, is_whole ? error : NULL) && is_whole;

@@ -30,6 +30,7 @@ Run *run_new(void)
 void run_free(Run *run)
 {
     g_ptr_array_unref(run->targets);
+    g_free(run->error);
     g_free(run);
 }
 

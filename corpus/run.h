@@ -31,6 +31,7 @@ typedef struct {
     bool has_seed;
     uint64_t seed;
     gint64 start_us;
+    char *error; /* why it stopped early, or NULL */
 } Run;
 
 Run *run_new(void);

@@ -18,6 +18,8 @@
  * record with one bit-field set in each element. A side has zeros for the types and cases that it
  * leaves out.
  *
+ * If a side has a callee for a case but no caller, only its layout is compared.
+ *
  * The driver answers in lines:
  *   ready
  *   fail CASE CALLER CALLEE SYMPTOM VALUE DETAIL

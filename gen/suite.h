@@ -55,6 +55,11 @@ typedef struct {
     const Variant *variant;
 } Scope;
 
+/* Why the ABI does not settle a case; NULL where it does. Silence on the layout is on both. */
+typedef struct {
+    const char *on_layout, *on_call;
+} Silence;
+
 typedef enum {
     STRIP_WHOLE, /* the part goes, and those after it keep their places */
     STRIP_LEAST, /* the part stays, changed as little as will do */
@@ -136,8 +141,7 @@ typedef struct {
     const Case *(*strip)(Arena *arena, Scope scope, const Case *subject, Traits traits,
                          Stripping how);
 
-    /* Why the ABI does not settle the case, or NULL. */
-    const char *(*silence)(Scope scope, const Case *subject);
+    Silence (*silence)(Scope scope, const Case *subject);
     /* Puts in words a failure whose detail has a path into a value. */
     const char *(*describe)(Arena *arena, const Case *subject, const Failure *failure);
     Table (*tabulate)(Arena *arena, const Evidence *evidence, TableKind kind);

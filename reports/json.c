@@ -100,9 +100,9 @@ char *run_json(const Run *run)
     }
     for (unsigned i = 0; i < sorted->len; i++)
         json_array_append_new(findings, finding_json(sorted->pdata[i]));
-    json_t *report = json_pack("{s:i, s:I, s:o*, s:f, s:o, s:o, s:o}", "format", FORMAT,
-                               "signatures", (json_int_t)run_signatures(run), "seed",
-                               run->has_seed ? json_integer((json_int_t)run->seed) : NULL,
+    json_t *report = json_pack("{s:i, s:s?, s:I, s:o*, s:f, s:o, s:o, s:o}", "format", FORMAT,
+                               "error", run->error, "signatures", (json_int_t)run_signatures(run),
+                               "seed", run->has_seed ? json_integer((json_int_t)run->seed) : NULL,
                                "elapsed_s", round(100 * run_elapsed_s(run)) / 100, "targets",
                                targets, "skipped", skips, "findings", findings);
     char *text = json_dumps(report, JSON_INDENT(2) | JSON_REAL_PRECISION(10));

@@ -7,6 +7,7 @@ static const char HEAD[] =
     "below.\n"
     "here=$(CDPATH='' cd -- \"$(dirname -- \"$0\")\" && pwd) || exit 125\n"
     "work=$(mktemp -d) || exit 125\n"
+    "export TMPDIR=\"$work\"\n"
     "trap 'rm -rf \"$work\"' EXIT\n"
     "trap 'exit 130' HUP INT TERM\n";
 

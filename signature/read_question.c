@@ -19,6 +19,7 @@ struct Questions {
     Arena *arena;
     GPtrArray *asked;
     GHashTable *by_key;
+    bool is_answered, has_failed;
 };
 
 Questions *questions_new(void)
@@ -54,6 +55,7 @@ static unsigned ask(Questions *questions, const char *alignment, CXFile file, un
         g_ptr_array_add(questions->asked, question);
         g_hash_table_insert(questions->by_key, (void *)key, question);
     }
+    questions->has_failed |= questions->is_answered && question->answer == 0;
     return question->answer;
 }
 
@@ -72,7 +74,9 @@ unsigned ask_pack(Questions *questions, CXCursor first_field)
     unsigned answer =
         ask(questions, arena_printf(questions->arena, "%d", UNPACKED_BYTES), file, offset);
 
-    return answer < UNPACKED_BYTES ? answer : 0;
+    /* The record is under some other layout pragma, or one that its own macro brings. */
+    questions->has_failed |= answer == UNPACKED_BYTES;
+    return answer;
 }
 
 static int last_first(const void *a, const void *b)
@@ -131,8 +135,8 @@ static enum CXChildVisitResult find_answer(CXCursor cursor, CXCursor parent, CXC
     Questions *questions = data;
 
     (void)parent;
-    if (cursor.kind != CXCursor_StructDecl && cursor.kind != CXCursor_UnionDecl)
-        return CXChildVisit_Continue;
+    if (cursor.kind != CXCursor_StructDecl)
+        return CXChildVisit_Recurse;
     const char *tag = take_string(questions->arena, clang_getCursorSpelling(cursor));
 
     if (g_str_has_prefix(tag, QUESTION_TAG)) {
@@ -148,4 +152,13 @@ static enum CXChildVisitResult find_answer(CXCursor cursor, CXCursor parent, CXC
 void questions_answer(Questions *questions, CXTranslationUnit amended)
 {
     clang_visitChildren(clang_getTranslationUnitCursor(amended), find_answer, questions);
+    questions->is_answered = true;
+}
+
+bool questions_take_failure(Questions *questions)
+{
+    bool has_failed = questions->has_failed;
+
+    questions->has_failed = false;
+    return has_failed;
 }

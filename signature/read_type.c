@@ -207,6 +207,8 @@ static const Type *read_by_kind(Reader *reader, CXType type)
     case CXType_ExtVector:
         return read_vector(reader, type);
     case CXType_ConstantArray:
+        if (clang_getArraySize(type) > MAX_CALL_BYTES)
+            return refuse(reader, type, "has too many elements");
         return derive(reader, clang_getElementType(type),
                       (Type){.kind = TYPE_ARRAY, .count = (unsigned)clang_getArraySize(type)});
     case CXType_IncompleteArray:
@@ -242,6 +244,10 @@ const Type *read_type(Reader *reader, CXType type)
     reader->depth++;
     known = read_by_kind(reader, type);
     reader->depth--;
+    if (questions_take_failure(reader->questions)) {
+        reader->refusal = "its types depend on an alignment or pragma that cannot be evaluated";
+        return NULL;
+    }
     g_hash_table_insert(reader->types, type.data[0], (void *)known);
     return known;
 }

@@ -47,6 +47,8 @@ unsigned ask_pack(Questions *questions, CXCursor first_field);
 /* The files of `unit` that have questions, with them added, as CXUnsavedFile. */
 GArray *questions_amend(Questions *questions, CXTranslationUnit unit, const char *main_path);
 void questions_answer(Questions *questions, CXTranslationUnit amended);
+/* Whether a question since the last call got no answer from the amended source. */
+bool questions_take_failure(Questions *questions);
 
 /* Moves libclang's string into the arena. */
 static inline const char *take_string(Arena *arena, CXString string)

@@ -143,7 +143,9 @@ static bool is_packed_bit_field(const Type *record, const Member *member)
 
 static const char *member_silence(const Type *record, const Member *member, const Layout *type)
 {
-    if (record->is_ms_struct)
+    /* It changes how bit-fields are placed, and may override a typedef's alignment. */
+    if (record->is_ms_struct &&
+        (member->is_bit_field || member->type->features & HAS(ALIGNED_TYPEDEFS)))
         return "the ABI does not describe the layout that ms_struct asks for";
     if (member->align_spelling == ALIGN_AFTER_STAR && member->align_bytes != type->align_bytes)
         return "the ABI does not say whether an attribute after a star aligns the member or its "

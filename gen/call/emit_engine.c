@@ -14,6 +14,11 @@ static void emit_functions(GString *out, Layouts *layouts, const Variant *varian
     for (unsigned i = 0; i < placement->value_count; i++)
         slots[i] = (Slot){arena_printf(arena, "crosscall_in+%" PRIu64, subject->values[i].slot),
                           arena_printf(arena, "crosscall_out+%" PRIu64, subject->values[i].slot)};
+    if (placement->silence != NULL) {
+        emit(out, ".set .Lcaller%u, 0", index);
+        emit(out, ".set .Lcallee%u, crosscall_guard", index); /* any address: it is never called */
+        return;
+    }
     g_string_append_printf(out, ".Lcaller%u:\n", index);
     abi->emit_caller(out, placement, slots);
     g_string_append_printf(out, ".Lcallee%u:\n", index);

@@ -38,10 +38,9 @@ static bool find_member(Arena *arena, Layouts *layouts, const Type *type, Naming
 Narrow narrow_find(Arena *arena, Layouts *layouts, const Type *type, Naming naming)
 {
     Narrow narrow = {.type = type_bare(type), .path = ""};
-    /* clang does not convert an atomic enum to an integer. */
-    bool is_atomic_enum = type->features & HAS(ATOMIC) && narrow.type->kind == TYPE_ENUM;
-    bool is_narrow =
-        type_is_integer(narrow.type) && layout_size(layouts, narrow.type) < 8 && !is_atomic_enum;
+    /* clang does not convert an atomic result to another type. */
+    bool is_narrow = type_is_integer(narrow.type) && layout_size(layouts, narrow.type) < 8 &&
+                     !(type->features & HAS(ATOMIC));
 
     if (!is_narrow && !find_member(arena, layouts, type, naming, &narrow))
         return (Narrow){.narrowing = NARROW_NONE};

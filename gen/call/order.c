@@ -79,26 +79,27 @@ const char *type_key(Arena *arena, const Type *type)
 
 const char *signature_key(Arena *arena, const Signature *signature)
 {
-    g_autoptr(GString) spelling = g_string_new(NULL);
+    g_autoptr(GString) spelling = g_string_new(NULL), arrangement = g_string_new(NULL);
     Weight weight = {.spelling = spelling};
     FeatureSet features = signature->is_variadic ? HAS(VARARGS) : 0;
-    unsigned fillers = 0;
 
     for (unsigned i = 0; i < signature->value_count; i++) {
         const Type *type = signature->values[i].type;
 
         if (type->kind == TYPE_VOID || type_is_filler(type)) {
-            fillers += type->kind != TYPE_VOID;
-            spell(&weight, type->kind == TYPE_VOID ? 0 : 1 + type->scalar);
+            g_string_append_c(arrangement, type->kind == TYPE_VOID       ? '0'
+                                           : type->scalar == SCALAR_LONG ? '1'
+                                                                         : '2');
         } else {
+            g_string_append_c(arrangement, '3');
             features |= type->features;
-            spell(&weight, 3);
             add_type(&weight, type);
         }
     }
-    /* An argument is simpler than a result, even if it needs fillers to show its fault. */
-    return arena_printf(arena, "%016" PRIx64 "%08x%d%08" PRIx64 "%016" PRIx64 "%04x%04x%s",
+    /* Fillers weigh less than any change to a type, and an argument is simpler than a result
+     * even if it needs fillers to show its fault. */
+    return arena_printf(arena, "%016" PRIx64 "%08x%d%08" PRIx64 "%016" PRIx64 "%s %04x%04x%s",
                         features, weight.parts, signature->values[RESULT].type->kind != TYPE_VOID,
-                        weight.ranks, weight.numbers, fillers,
-                        signature->value_count - signature->first_variadic, spelling->str);
+                        weight.ranks, weight.numbers, spelling->str, signature->value_count,
+                        signature->value_count - signature->first_variadic, arrangement->str);
 }

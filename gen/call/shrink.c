@@ -91,12 +91,10 @@ static Draft up_to(const Shrinker *shrinker, Cursor cursor, unsigned value)
     return draft;
 }
 
-/* The type as the last argument, and with a long and a double after it to show a wasted register.
- */
-static void offer_last(const Shrinker *shrinker, Draft draft, const Type *type)
+/* The type, and a long and a double after it to show a wasted register. */
+static void offer_with_trailers(const Shrinker *shrinker, Draft draft, const Type *type)
 {
     draft_add(&draft, type, 1);
-    offer(shrinker, &draft);
     if (shrinker->signature->is_variadic)
         draft_start_variadic(&draft);
     draft_add(&draft, type_scalar(SCALAR_LONG), 1);
@@ -104,25 +102,35 @@ static void offer_last(const Shrinker *shrinker, Draft draft, const Type *type)
     offer(shrinker, &draft);
 }
 
-/* The type after nearly all the registers of one kind, all of them, or an odd stack slot. */
-static void offer_at_edges(const Shrinker *shrinker, unsigned value, const Type *type)
+static void offer_last(const Shrinker *shrinker, Draft draft, const Type *type)
 {
-    Cursor now = shrinker->placement->values[value].before;
+    offer_with_trailers(shrinker, draft, type);
+    draft_add(&draft, type, 1);
+    offer(shrinker, &draft);
+}
 
-    for (unsigned past = 0; past < 3; past++) {
-        if (now.general > 1 || now.stack_bytes > 0)
-            offer_last(shrinker,
-                       up_to(shrinker,
-                             (Cursor){.general = shrinker->target->general_arguments - 1 + past},
-                             value),
-                       type);
-        if (now.vector > 1)
-            offer_last(shrinker,
-                       up_to(shrinker,
-                             (Cursor){.vector = shrinker->target->vector_arguments - 1 + past},
-                             value),
-                       type);
-    }
+/* The type at the edge that the value meets, with as many fillers as any type would need: before
+ * the last free register, or else on a stack slot as odd or even as the value's. */
+static void offer_at_edge(const Shrinker *shrinker, unsigned value, const Type *type)
+{
+    const ValuePlacement *placed = &shrinker->placement->values[value];
+    int past = placed->edges & EDGE_LEFT_REGISTERS ? -1 : placed->before.stack_bytes % 16 != 0;
+
+    if (placed->before.general > 1 ||
+        (placed->before.vector == 0 && placed->before.stack_bytes > 0))
+        offer_with_trailers(
+            shrinker,
+            up_to(shrinker,
+                  (Cursor){.general = (unsigned)((int)shrinker->target->general_arguments + past)},
+                  value),
+            type);
+    if (placed->before.vector > 1)
+        offer_with_trailers(
+            shrinker,
+            up_to(shrinker,
+                  (Cursor){.vector = (unsigned)((int)shrinker->target->vector_arguments + past)},
+                  value),
+            type);
 }
 
 /* The value with nothing else of interest around it. */
@@ -138,6 +146,7 @@ static void isolate(const Shrinker *shrinker, unsigned value)
         return;
     }
     offer_last(shrinker, up_to(shrinker, (Cursor){0}, value), type);
+    offer_last(shrinker, up_to(shrinker, (Cursor){.general = cursor.general % 2}, value), type);
     offer_last(shrinker, up_to(shrinker, (Cursor){.general = cursor.general}, value), type);
     offer_last(shrinker, up_to(shrinker, (Cursor){.vector = cursor.vector}, value), type);
     offer_last(shrinker, up_to(shrinker, cursor, value), type);
@@ -156,6 +165,9 @@ static void remove_value(const Shrinker *shrinker, unsigned value)
     offer_with_rest(shrinker, &draft, value + 1);
     if (value == RESULT)
         return;
+    /* Two at once keep a later value on an odd register or slot. */
+    draft = head;
+    offer_with_rest(shrinker, &draft, value + 2);
     offer_with_rest(shrinker, &head, signature->value_count);
     draft = up_to(shrinker, shrinker->placement->values[value].before, RESULT);
     offer_with_rest(shrinker, &draft, value);
@@ -264,7 +276,7 @@ static void edit_value(const Shrinker *shrinker, unsigned value, bool is_alone)
         /* A smaller type may meet the same edge only after more fillers. */
         if (is_alone && value != RESULT &&
             shrinker->placement->values[value].edges & (EDGE_SPILLED | EDGE_REALIGNED))
-            offer_at_edges(shrinker, value, edited->pdata[i]);
+            offer_at_edge(shrinker, value, edited->pdata[i]);
     }
 }
 
@@ -281,15 +293,15 @@ static gboolean append_found(void *key, void *signature, void *smaller)
     return FALSE;
 }
 
-static void move_values(const Shrinker *shrinker, unsigned of_interest)
+static void move_values(const Shrinker *shrinker)
 {
     const Signature *signature = shrinker->signature;
 
     for (unsigned i = 0; i < signature->value_count; i++) {
         if (is_of_interest(signature, i))
             isolate(shrinker, i);
-        if (is_of_interest(signature, i) && of_interest == 1 && i != RESULT)
-            offer_at_edges(shrinker, i, signature->values[i].type);
+        if (is_of_interest(signature, i) && i != RESULT)
+            offer_at_edge(shrinker, i, signature->values[i].type);
         remove_value(shrinker, i);
     }
     remove_all(shrinker, SCALAR_LONG);
@@ -316,7 +328,7 @@ void call_shrink(Arena *arena, Scope scope, const Case *subject, Symptom symptom
 
     for (unsigned i = 0; i < signature->value_count; i++)
         of_interest += is_of_interest(signature, i);
-    move_values(&shrinker, of_interest);
+    move_values(&shrinker);
     /* While several values are left, one of them is far likelier to go than a type to shrink. */
     if (of_interest > 1)
         shrinker.found = edited;

@@ -34,11 +34,11 @@ static const Type *build(const Editor *editor, Type draft)
 
 static void offer(const Editor *editor, Type draft)
 {
-    static const FeatureSet HOLLOW =
-        HAS(EMPTY_STRUCTS) | HAS(PADDING_ONLY) | HAS(ZERO_LENGTH_ARRAYS);
+    FeatureSet hollow = HAS(EMPTY_STRUCTS) | HAS(ZERO_LENGTH_ARRAYS) |
+                        (editor->type->features & HAS(UNNAMED_BIT_FIELDS) ? 0 : HAS(PADDING_ONLY));
     const Type *type = build(editor, draft);
 
-    if (type != NULL && !(type->features & HOLLOW & ~editor->type->features))
+    if (type != NULL && !(type->features & hollow & ~editor->type->features))
         offer_type(editor, type);
 }
 

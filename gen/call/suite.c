@@ -44,12 +44,17 @@ static bool parse(Arena *arena, const Source *source, GArray *cases, GError **er
     return true;
 }
 
-static const char *silence(Scope scope, const Case *subject)
+static Silence silence(Scope scope, const Case *subject)
 {
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(Layouts) layouts = layouts_new(scope.target);
 
-    return abi_place(arena, layouts, scope.variant, signature_of(subject))->silence;
+    const Signature *signature = signature_of(subject);
+    Silence found = {NULL, abi_place(arena, layouts, scope.variant, signature)->silence};
+
+    for (unsigned i = 0; i < signature->value_count && found.on_layout == NULL; i++)
+        found.on_layout = layout_of(layouts, signature->values[i].type)->silence;
+    return found;
 }
 
 const Suite CALL_SUITE = {

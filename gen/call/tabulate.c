@@ -130,7 +130,7 @@ static const char *spot_name(const Grid *grid, Spot spot, unsigned size_bytes)
     unsigned offset = spot.location - (reg ? reg->image_offset : IMAGE_BYTES);
 
     if (!spot.is_known)
-        return "nowhere";
+        return "not seen";
     return place_name(grid->arena, reg, offset, size_bytes, spot.pointee);
 }
 

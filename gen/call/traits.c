@@ -34,19 +34,22 @@ static uint64_t record_shapes(Layouts *layouts, const Type *record)
 {
     const Layout *layout = layout_of(layouts, record);
     uint64_t shapes = when(layout_has_padding(layouts, record), SHAPE_PADDED);
+    bool has_integer = false;
 
     for (unsigned i = 0; i < record->member_count; i++) {
         const Member *member = &record->members[i];
         const Layout *natural = layout_of(layouts, type_unaligned(member->type));
 
+        uint64_t own = type_shapes(layouts, member->type);
+
+        has_integer |= !(own & SHAPE_FLOATING) && natural->size_bytes > 0 && !member->is_bit_field;
         shapes |=
-            type_shapes(layouts, member->type) |
-            when(member->type->features & (HAS(STRUCTS) | HAS(UNIONS)), SHAPE_NESTED) |
+            own | when(member->type->features & (HAS(STRUCTS) | HAS(UNIONS)), SHAPE_NESTED) |
             when(natural->size_bytes == 0, SHAPE_ZERO_SIZE_PART) |
             when(!member->is_bit_field && layout->offset_bits[i] / 8 % natural->align_bytes != 0,
                  SHAPE_MISALIGNED);
     }
-    return shapes;
+    return shapes | when(has_integer && shapes & SHAPE_FLOATING, SHAPE_MIXED);
 }
 
 static uint64_t type_shapes(Layouts *layouts, const Type *type)
@@ -134,31 +137,41 @@ Traits call_needs(Scope scope, const Case *subject, Symptom symptom)
     return traits;
 }
 
-/* The nearest edit that loses the rarest of the features, or else any of the traits. */
+static int count_shared(Traits a, Traits b)
+{
+    return __builtin_popcountll(a.features & b.features) +
+           __builtin_popcountll(a.shapes & b.shapes);
+}
+
+/* The edit that loses the rarest of the features, or else any of the shapes, and least else.
+ * It gains no trait, since a failure that it brought about would not be the original's. */
 static const Type *least_edit(Arena *arena, Layouts *layouts, const Type *type, Traits traits)
 {
     FeatureSet features = traits.features & ~HAS(VARARGS);
+    Traits own = type_traits(layouts, type);
     Traits unwanted = features ? (Traits){FEATURE_BIT(features_rarest(features)), 0}
                                : (Traits){0, traits.shapes & (SHAPE_RESULT - 1)};
     g_autoptr(GPtrArray) edited = g_ptr_array_new();
-    const char *nearest_key = "";
-    const Type *nearest = NULL;
+    const char *best_key = "";
+    const Type *best = NULL;
 
     shrink_type(arena, layouts, type, edited);
     for (unsigned i = 0; i < edited->len; i++) {
         const Type *other = edited->pdata[i];
+        Traits kept = type_traits(layouts, other);
 
-        if (!type_is_passable(other) || (other->features & ~type->features & ~INCIDENTAL) ||
-            traits_include(type_traits(layouts, other), unwanted))
+        if (!type_is_passable(other) || !traits_include(own, kept) ||
+            traits_include(kept, unwanted))
             continue;
-        const char *key = type_key(arena, other);
+        const char *key = arena_printf(arena, "%03d%03d%s", count_shared(kept, traits),
+                                       count_shared(kept, own), type_key(arena, other));
 
-        if (strcmp(key, nearest_key) > 0) {
-            nearest_key = key;
-            nearest = other;
+        if (strcmp(key, best_key) > 0) {
+            best_key = key;
+            best = other;
         }
     }
-    return nearest;
+    return best;
 }
 
 static const Signature *strip_once(Arena *arena, Layouts *layouts, Scope scope,

@@ -21,16 +21,17 @@ typedef enum {
     SHAPE_ODD_LANES = 1 << 13,
     SHAPE_FLOATING_LANES = 1 << 14,
     SHAPE_INTEGER_LANES = 1 << 15,
+    SHAPE_MIXED = 1 << 16, /* floating and other members side by side */
     /* The value as a whole. */
-    SHAPE_RECORD = 1 << 16,
-    SHAPE_BARE = 1 << 17,
-    SHAPE_SMALL = 1 << 18,
-    SHAPE_LARGE = 1 << 19,
-    SHAPE_OVER_ALIGNED = 1 << 20,
+    SHAPE_RECORD = 1 << 17,
+    SHAPE_BARE = 1 << 18,
+    SHAPE_SMALL = 1 << 19,
+    SHAPE_LARGE = 1 << 20,
+    SHAPE_OVER_ALIGNED = 1 << 21,
     /* Its place in the call. The Edges follow. */
-    SHAPE_RESULT = 1 << 21,
-    SHAPE_VARIADIC = 1 << 22,
-    SHAPE_FIRST_EDGE = 1 << 23,
+    SHAPE_RESULT = 1 << 22,
+    SHAPE_VARIADIC = 1 << 23,
+    SHAPE_FIRST_EDGE = 1 << 24,
 } Shapes;
 
 /* The ways in which a vector can differ from one of 8 or 16 bytes with several lanes. */

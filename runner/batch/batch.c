@@ -22,6 +22,7 @@ typedef struct {
     Parts parts;
     Program program;
     SideSet *ran; /* by case, as are those below */
+    SideSet *without_call;
     const char ***skips;
     GArray **failures;
     Arena **arenas; /* for the threads that work on cases */
@@ -58,8 +59,13 @@ static bool takes_case(Batch *batch, unsigned side_index, unsigned index)
 
     if (!(request->sides & SIDE_BIT(side_index)))
         return false;
-    if (side->family == FAMILY_ENGINE)
-        return suite->silence((Scope){platform->target, side->variant}, request->subject) == NULL;
+    if (side->family == FAMILY_ENGINE) {
+        Silence silence =
+            suite->silence((Scope){platform->target, side->variant}, request->subject);
+
+        batch->without_call[index] |= silence.on_call ? SIDE_BIT(side_index) : 0;
+        return silence.on_layout == NULL;
+    }
     if (missing != 0)
         batch->skips[index][side_index] = arena_printf(batch->arena, "%s is not supported",
                                                        feature_title(features_commonest(missing)));
@@ -230,15 +236,16 @@ static void conclude(Batch *batch, unsigned index)
     Failure *kept = ARENA_NEW(batch->arena, Failure, count);
     Outcome *outcome = &batch->outcomes[index];
 
-    outcome->ran = batch->ran[index];
+    outcome->laid_out = batch->ran[index];
     outcome->skips = batch->skips[index];
     outcome->failures = kept;
     for (unsigned i = 0; i < count; i++) {
         if (all[i].caller == all[i].callee && obstacle(batch->arena, &all[i]) != NULL) {
             batch->skips[index][all[i].caller] = obstacle(batch->arena, &all[i]);
-            outcome->ran &= ~SIDE_BIT(all[i].caller);
+            outcome->laid_out &= ~SIDE_BIT(all[i].caller);
         }
     }
+    outcome->ran = outcome->laid_out & ~batch->without_call[index];
     for (unsigned i = 0; i < count; i++) {
         SideSet pair = SIDE_BIT(all[i].caller) | SIDE_BIT(all[i].callee);
         Failure failure = all[i];
@@ -246,7 +253,7 @@ static void conclude(Batch *batch, unsigned index)
         /* Both sides' own code runs, so the call went astray. */
         if (obstacle(batch->arena, &failure) != NULL)
             failure.symptom = SYMPTOM_CRASH;
-        if (kind_is_compilers(kind_of(failure.symptom)) || (outcome->ran & pair) == pair)
+        if (kind_is_compilers(kind_of(failure.symptom)) || (outcome->laid_out & pair) == pair)
             kept[outcome->failure_count++] = failure;
     }
 }
@@ -304,6 +311,7 @@ static bool check_batch(Cases cases, Arena *arena, GError **error)
                    cases.outcomes,
                    cases.count,
                    .ran = ARENA_NEW(arena, SideSet, cases.count),
+                   .without_call = ARENA_NEW(arena, SideSet, cases.count),
                    .skips = ARENA_NEW(arena, const char **, cases.count),
                    .arenas = ARENA_NEW(arena, Arena *, cases.count)};
     const char *complaint = NULL;

@@ -30,6 +30,7 @@ typedef struct {
 
 typedef struct {
     SideSet ran;
+    SideSet laid_out; /* those, and any engine whose ABI settles the layout but not the call */
     const char *const *skips; /* by side: why a compiler did not run, or NULL */
     const Failure *failures;  /* at most one for each pair */
     unsigned failure_count;

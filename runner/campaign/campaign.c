@@ -151,10 +151,12 @@ static void count_case(const Campaign *campaign, const Case *subject, const Outc
     if (subject == campaign->suite->stress_case || !(outcome->ran & ~engines))
         return;
     campaign->results->signatures++;
-    const char *silence = outcome->ran & engines || platform->target->abi == NULL
-                              ? NULL
-                              : campaign->suite->silence(
-                                    (Scope){platform->target, platform->sides[0].variant}, subject);
+    const char *silence =
+        outcome->ran & engines || platform->target->abi == NULL
+            ? NULL
+            : campaign->suite
+                  ->silence((Scope){platform->target, platform->sides[0].variant}, subject)
+                  .on_call;
 
     if (silence != NULL)
         target_run_add_silence(campaign->results, silence);

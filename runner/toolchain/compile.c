@@ -61,7 +61,7 @@ static const char *find_message(Arena *arena, const char *log, const char *const
 {
     g_autoptr(GRegex) noise =
         g_regex_new(" ?\\(in function:.*| ?\\(aka '[^']*'\\)|" CASE_MARK
-                    "\\w+|\\b0x[0-9a-f]+|(?<=%)[0-9]+|(?<=\\bT)[0-9]+\\b|(?<=\\bt)[0-9]+\\b",
+                    "\\w+|\\b0x[0-9a-f]+|(?<=%)[0-9]+|(?<=T)[0-9]+\\b|(?<=\\bt)[0-9]+\\b",
                     0, 0, NULL);
 
     for (; *patterns != NULL; patterns++) {

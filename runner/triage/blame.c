@@ -13,7 +13,7 @@ Evidence gather_evidence(Arena *arena, const Checker *checker, const Case *subje
         int engine = platform_engine_of(platform, i);
 
         sides[i] = (Witness){side->name, side->variant, side->family == FAMILY_ENGINE,
-                             engine >= 0 && outcome->ran & SIDE_BIT(engine) ? engine : -1};
+                             engine >= 0 && outcome->laid_out & SIDE_BIT(engine) ? engine : -1};
     }
     return (Evidence){platform->target, subject, sides, platform->side_count, outcome->observation};
 }
@@ -128,7 +128,9 @@ static const char *why_no_rule(const Checker *checker, const Case *subject, cons
 
     if (platform->target->abi == NULL)
         return "crosscall has no engine for this target";
-    const char *silence = checker->suite->silence((Scope){platform->target, variant}, subject);
+    Silence silences = checker->suite->silence((Scope){platform->target, variant}, subject);
+    const char *silence =
+        witness->symptom == SYMPTOM_LAYOUT ? silences.on_layout : silences.on_call;
 
     if (silence == NULL && variant != platform->sides[witness->callee].variant)
         return "the sides use different variants of the ABI, and each follows its own";

@@ -11,6 +11,7 @@ Lead *lead_new(const Suite *suite, Origin origin, const Case *subject, const Out
     origin.function = arena_strdup(arena, origin.function);
     *lead = (Lead){arena, origin, suite->copy(arena, subject),
                    .outcome = {.ran = outcome->ran,
+                               .laid_out = outcome->laid_out,
                                .failures = failures,
                                .failure_count = outcome->failure_count}};
     return lead;

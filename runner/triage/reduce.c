@@ -15,14 +15,16 @@ struct Reduction {
     Failure witness;
     SideSet sides; /* the witness's, and their engines */
     GArray *trail;
+    GHashTable *tried; /* as text: many candidates come up again at each step */
 
     Arena *step; /* holds what follows */
     const Case *current;
     bool is_settled; /* by the ABI */
     SideSet at_fault;
     GPtrArray *candidates;
-    unsigned next, proposed;
-    bool is_cut_short;
+    unsigned next; /* those before it have been tried */
+    GPtrArray *proposed;
+    bool is_cut_short, is_last_round;
 };
 
 Scope scope_of(const Platform *platform, const Failure *failure)
@@ -53,9 +55,12 @@ static const Failure *find_witness(const Reduction *reduction, const Outcome *ou
     return NULL;
 }
 
-static SideSet engines_among(const Reduction *reduction, SideSet sides)
+static bool is_settled(const Reduction *reduction, const Outcome *outcome)
 {
-    return sides & reduction->sides & ALL_SIDES << reduction->checker->platform->compiler_count;
+    SideSet took_part =
+        reduction->witness.symptom == SYMPTOM_LAYOUT ? outcome->laid_out : outcome->ran;
+
+    return (took_part & reduction->sides) >> reduction->checker->platform->compiler_count != 0;
 }
 
 static SideSet blamed(const Reduction *reduction, const Outcome *outcome)
@@ -69,7 +74,7 @@ static SideSet blamed(const Reduction *reduction, const Outcome *outcome)
 static bool fails_alike(const Reduction *reduction, const Outcome *outcome)
 {
     return find_witness(reduction, outcome) != NULL &&
-           (!reduction->is_settled || (engines_among(reduction, outcome->ran) != 0 &&
+           (!reduction->is_settled || (is_settled(reduction, outcome) &&
                                        !(blamed(reduction, outcome) & ~reduction->at_fault)));
 }
 
@@ -82,7 +87,7 @@ static void step_to(Reduction *reduction, const Case *subject, const Outcome *ou
     reduction->current = suite->with_canonical_names(step, subject);
     g_clear_pointer(&reduction->step, arena_free);
     reduction->step = step;
-    reduction->is_settled = engines_among(reduction, outcome->ran) != 0;
+    reduction->is_settled = is_settled(reduction, outcome);
     reduction->at_fault = blamed(reduction, outcome);
     reduction->next = 0;
     g_ptr_array_set_size(reduction->candidates, 0);
@@ -105,7 +110,9 @@ Reduction *reduction_new(const Checker *checker, const Case *subject, const Outc
                              *witness,
                              SIDE_BIT(witness->caller) | SIDE_BIT(witness->callee),
                              g_array_new(FALSE, FALSE, sizeof(Traits)),
-                             .candidates = g_ptr_array_new()};
+                             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                             .candidates = g_ptr_array_new(),
+                             .proposed = g_ptr_array_new()};
     reduction->witness.detail = arena_strdup(own, witness->detail);
     if (checker->platform->target->abi != NULL && !kind_is_compilers(kind_of(witness->symptom)))
         reduction->sides |= SIDE_BIT(platform_engine_of(checker->platform, witness->caller)) |
@@ -117,6 +124,8 @@ Reduction *reduction_new(const Checker *checker, const Case *subject, const Outc
 void reduction_free(Reduction *reduction)
 {
     g_ptr_array_unref(reduction->candidates);
+    g_ptr_array_unref(reduction->proposed);
+    g_hash_table_unref(reduction->tried);
     g_array_unref(reduction->trail);
     arena_free(reduction->step);
     arena_free(reduction->own);
@@ -128,36 +137,40 @@ void reduction_cut_short(Reduction *reduction)
     reduction->is_cut_short |= reduction->next < reduction->candidates->len;
 }
 
-static bool is_last_round(const Reduction *reduction)
-{
-    return reduction->is_cut_short || reduction->next == reduction->candidates->len;
-}
-
-/* The candidates that were tried and are least changed come last. */
-static const Case *neighbour(const Reduction *reduction, unsigned rank)
-{
-    return reduction->candidates->pdata[reduction->next - 1 - rank];
-}
-
-void reduction_propose(Reduction *reduction, GArray *requests)
+static void choose_candidates(Reduction *reduction)
 {
     unsigned most = kind_is_compilers(kind_of(reduction->witness.symptom))
                         ? CRASH_CANDIDATES_PER_ROUND
                         : CANDIDATES_PER_ROUND;
 
-    if (is_last_round(reduction)) {
-        reduction->proposed = MIN(NEIGHBOURS, reduction->next);
-        g_array_append_vals(requests, &(Request){reduction->current, ALL_SIDES, DEPTH_OBSERVE}, 1);
-        for (unsigned i = 0; i < reduction->proposed; i++)
-            g_array_append_vals(requests,
-                                &(Request){neighbour(reduction, i), ALL_SIDES, DEPTH_SCREEN}, 1);
-        return;
+    for (; reduction->next < reduction->candidates->len && reduction->proposed->len < most;
+         reduction->next++) {
+        void *candidate = reduction->candidates->pdata[reduction->next];
+        g_autofree char *text = reduction->checker->suite->print(candidate);
+
+        if (!g_hash_table_contains(reduction->tried, text))
+            g_ptr_array_add(reduction->proposed, candidate);
     }
-    reduction->proposed = MIN(most, reduction->candidates->len - reduction->next);
-    for (unsigned i = 0; i < reduction->proposed; i++)
+}
+
+/* The last round observes the result, beside the candidates that are most like it. */
+void reduction_propose(Reduction *reduction, GArray *requests)
+{
+    g_ptr_array_set_size(reduction->proposed, 0);
+    if (!reduction->is_cut_short)
+        choose_candidates(reduction);
+    reduction->is_last_round = reduction->proposed->len == 0;
+    if (reduction->is_last_round) {
+        g_array_append_vals(requests, &(Request){reduction->current, ALL_SIDES, DEPTH_OBSERVE}, 1);
+        for (unsigned i = 0; i < MIN(NEIGHBOURS, reduction->next); i++)
+            g_ptr_array_add(reduction->proposed,
+                            reduction->candidates->pdata[reduction->next - 1 - i]);
+    }
+    for (unsigned i = 0; i < reduction->proposed->len; i++)
         g_array_append_vals(requests,
-                            &(Request){reduction->candidates->pdata[reduction->next + i],
-                                       reduction->sides, DEPTH_SCREEN},
+                            &(Request){reduction->proposed->pdata[i],
+                                       reduction->is_last_round ? ALL_SIDES : reduction->sides,
+                                       DEPTH_SCREEN},
                             1);
 }
 
@@ -165,9 +178,9 @@ static bool conclude(Reduction *reduction, const Outcome *outcomes, Reduced *red
 {
     *reduced = (Reduced){reduction->current, outcomes, find_witness(reduction, outcomes), NULL,
                          !reduction->is_cut_short};
-    for (unsigned i = reduction->proposed; i-- > 0;)
+    for (unsigned i = reduction->proposed->len; i-- > 0;)
         if (outcomes[1 + i].failure_count == 0)
-            reduced->nearest_passing = neighbour(reduction, i);
+            reduced->nearest_passing = reduction->proposed->pdata[i];
     if (reduced->witness != NULL || reduction->current == reduction->first)
         return true;
     /* It failed only among its neighbours in a batch. The case that it came from may not. */
@@ -180,15 +193,22 @@ static bool conclude(Reduction *reduction, const Outcome *outcomes, Reduced *red
 
 bool reduction_digest(Reduction *reduction, const Outcome *outcomes, Reduced *reduced)
 {
-    if (is_last_round(reduction))
+    const Case *best = NULL;
+    const Outcome *best_outcome = NULL;
+
+    if (reduction->is_last_round)
         return conclude(reduction, outcomes, reduced);
-    for (unsigned i = 0; i < reduction->proposed; i++) {
-        if (fails_alike(reduction, &outcomes[i])) {
-            step_to(reduction, reduction->candidates->pdata[reduction->next + i], &outcomes[i]);
-            return false;
+    for (unsigned i = 0; i < reduction->proposed->len; i++) {
+        if (!fails_alike(reduction, &outcomes[i])) {
+            g_hash_table_add(reduction->tried,
+                             reduction->checker->suite->print(reduction->proposed->pdata[i]));
+        } else if (best == NULL) {
+            best = reduction->proposed->pdata[i];
+            best_outcome = &outcomes[i];
         }
     }
-    reduction->next += reduction->proposed;
+    if (best != NULL)
+        step_to(reduction, best, best_outcome);
     return false;
 }
 

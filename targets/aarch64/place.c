@@ -93,7 +93,7 @@ static void place_argument(ValuePlacement *value, const MachineType *machine, Cu
         if (marshalling_alignment(machine) == 16)
             value->silence = "AAPCS64 does not say whether C.10 aligns a composite with no members";
     }
-    if (MAX(value->align_bytes, 8) != marshalling_alignment(machine))
+    if (machine->simd_count == 0 && MAX(value->align_bytes, 8) != marshalling_alignment(machine))
         value->rules |= RULE_BIT(AAPCS_B6_ADJUSTED);
 }
 

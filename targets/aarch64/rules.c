@@ -30,7 +30,8 @@ static const char *const PLACEMENT[AAPCS_RULE_COUNT] = {
                            "registers goes to the stack whole, and no later one uses them.",
     [AAPCS_C3_NO_SPLIT] = "AAPCS64 C.3: an HFA or HVA that does not fit the remaining SIMD "
                           "registers goes to the stack whole, and no later argument uses them.",
-    [AAPCS_EMPTY] = "AAPCS64 B.5, C.12: a composite of size zero takes no register and no stack.",
+    [AAPCS_EMPTY] = "AAPCS64 B.5, C.12: a composite takes as many registers as it has "
+                    "double-words, so one of size zero takes none.",
     [AAPCS_B6_ADJUSTED] = "AAPCS64 B.6: an argument is marshalled by its natural alignment, taken "
                           "as 8 or 16, not by an alignment given to the type as a whole.",
     [AAPCS_C10_EVEN_REGISTER] = "AAPCS64 C.10: an argument with a natural alignment of 16 starts "

@@ -124,6 +124,7 @@ void sysv_emit_callee(GString *out, const Placement *placement, const Slot *slot
 {
     const ValuePlacement *values = placement->values;
 
+    emit(out, "call crosscall_check_entry");
     if (placement->is_variadic) {
         emit(out, "subb $%u, %%al", placement->used.vector);
         emit(out, "cmpb $%u, %%al", 8 - placement->used.vector);

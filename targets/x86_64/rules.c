@@ -19,7 +19,9 @@ static const char *const PLACEMENT[SYSV_RULE_COUNT] = {
         (PASSING "arguments in memory lie on the stack in order, each rounded up to eightbytes."),
     [SYSV_TOO_LARGE] = (PASSING "an aggregate of more than two eightbytes has class MEMORY, unless "
                                 "it is a single vector."),
-    [SYSV_MERGE_INTEGER] = (PASSING "an eightbyte with any INTEGER field is INTEGER."),
+    [SYSV_MERGE_INTEGER] =
+        (PASSING
+         "where an INTEGER field meets one of another class but MEMORY, the eightbyte is INTEGER."),
     [SYSV_MERGE_SSE] =
         (PASSING
          "an eightbyte whose fields are all floating or vector is SSE, and is passed whole."),
@@ -45,9 +47,8 @@ static const char *const PLACEMENT[SYSV_RULE_COUNT] = {
         (PASSING "an eightbyte that mixes X87 or X87UP with another floating class is MEMORY."),
     [SYSV_X87UP_ALONE] =
         (PASSING "if X87UP does not follow X87, the whole value has class MEMORY."),
-    [SYSV_ZERO_SIZE] =
-        (PASSING
-         "an empty struct, or an array with no elements, lies in no eightbyte and has no class."),
+    [SYSV_ZERO_SIZE] = (PASSING "an eightbyte is classified by the fields in it, and a member of "
+                                "size zero, such as a flexible array, is in none."),
     [SYSV_STACK_ALIGNMENT] =
         (PASSING "an argument on the stack lies at an address that respects its alignment."),
     [SYSV_WIDE_VECTOR] =
@@ -56,7 +57,8 @@ static const char *const PLACEMENT[SYSV_RULE_COUNT] = {
     [SYSV_NOT_ONE_VECTOR] = (PASSING "a value of more than two eightbytes has class MEMORY unless "
                                      "the first is SSE and all others are SSEUP."),
     [SYSV_NO_WIDE_REGISTER] =
-        (PASSING "a vector wider than the processor's vector registers has class MEMORY."),
+        ("x86-64 psABI 3.2.3, footnote to the aggregate rules: without __m256 or __m512 support, "
+         "an object of that size has class MEMORY."),
     [SYSV_VARIADIC_WIDE_VECTOR] =
         (VARARGS "a variadic __m256 or __m512 is always passed on the stack."),
     [SYSV_NO_SPLIT] = (PASSING "an argument is never split between registers and stack."),
@@ -97,10 +99,10 @@ const Rules SYSV_RULES = {
             [FAULT_FLOAT_STACK] = PASSING "the x87 registers are temporaries that carry only an "
                                           "X87 result, which the caller takes off.",
             [FAULT_CONTROL_STATE] =
-                REGISTERS "a function leaves the direction flag clear, and preserves the control "
-                          "bits of MXCSR and the x87 control word.",
+                REGISTERS "calls and returns are made in x87 mode with the direction flag clear, "
+                          "and keep the control bits of MXCSR and the x87 control word.",
         },
-    .upper_bits = "x86-64 psABI 3.1.2, 3.2.3: the bits beyond a narrow integer's width are "
-                  "unspecified, so the receiver must not rely on them.",
+    .upper_bits = "x86-64 psABI 3.1.2, 3.2.3: the spare bits of a _BitInt or _Bool are "
+                  "unspecified, and no other integer is promised an extension.",
     .own_copy = PASSING "an argument in memory is a copy on the stack.",
 };

@@ -3,7 +3,7 @@
 	.set POISON, 0xdeadbeefbadc0de5	# not a valid address
 	.set HEADROOM, 256		# for code that writes just above its frame
 
-# Fills every register that a call may change.
+# Fills the general and SSE registers that a call may change.
 	.globl crosscall_poison
 crosscall_poison:
 	movabsq $POISON, %rax
@@ -16,6 +16,24 @@ crosscall_poison:
 	movaps %xmm0, %xmm\n
 	.endr
 	ret
+
+# The start of each callee: the direction flag is clear, and the processor is not in MMX mode.
+	.globl crosscall_check_entry
+crosscall_check_entry:
+	fnstenv -32(%rsp)
+	fldcw -32(%rsp)
+	movzwl -24(%rsp), %r10d		# the tags; in MMX mode no register is empty (binary 11)
+	leal (%r10, %r10), %r11d
+	andl %r10d, %r11d
+	testl $0xaaaa, %r11d
+	jz 1f
+	pushfq
+	popq %r10
+	testl $0x400, %r10d
+	jz 2f
+1:	orl $FAULT_CONTROL_STATE, crosscall_faults(%rip)
+	cld
+2:	ret
 
 # The end of each caller.
 	.globl crosscall_leave
@@ -79,10 +97,9 @@ crosscall_guard:
 	ldmxcsr control_before(%rip)
 	fldcw control_before+4(%rip)
 
-1:	fxam
-	fnstsw %ax
-	andl $0x7d00, %eax		# the top of the stack, and the class of st0
-	cmpl $0x4100, %eax		# register 0, and empty
+1:	fnstenv (%rsp)
+	fldcw (%rsp)			# which fnstenv changes
+	cmpw $0xffff, 8(%rsp)		# the tags: every register is empty
 	je 1f
 	orl $FAULT_FLOAT_STACK, crosscall_faults(%rip)
 	fninit

@@ -178,7 +178,8 @@ void check_pair(const Plan *plan, const Case *subject, unsigned caller, unsigned
 
     if (expected == NULL)
         expected = allocate(crosscall_buffer_bytes, 1);
-    if (!check_layouts(plan, subject, caller, callee) || !fits_slots(&pair))
+    if (!check_layouts(plan, subject, caller, callee) || !makes_calls(pair.caller, subject) ||
+        !makes_calls(pair.callee, subject) || !fits_slots(&pair))
         return;
     for (unsigned round = 0; round < ROUNDS && check_round(&pair, round); round++)
         continue;

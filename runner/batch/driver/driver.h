@@ -89,6 +89,8 @@ typedef struct {
 void *allocate(size_t count, size_t size); /* zeroed */
 Plan read_plan(void);
 bool takes_part(const Side *side, const Case *subject);
+/* Of a side that takes part. */
+bool makes_calls(const Side *side, const Case *subject);
 
 /* shape.c */
 void read_shapes(Side *side, const Plan *plan);

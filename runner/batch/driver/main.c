@@ -29,7 +29,8 @@ static void observe_case(const Plan *plan, const Case *subject)
         if (takes_part(&plan->sides[side], subject)) {
             print_facts(plan, subject, side);
 #ifdef CROSSCALL_ENGINE
-            print_places(plan, subject, side);
+            if (makes_calls(&plan->sides[side], subject))
+                print_places(plan, subject, side);
 #endif
         }
     }

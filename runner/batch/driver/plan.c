@@ -95,3 +95,8 @@ bool takes_part(const Side *side, const Case *subject)
 {
     return side->tables != NULL && side->tables->callees[subject->index] != NULL;
 }
+
+bool makes_calls(const Side *side, const Case *subject)
+{
+    return side->tables->callers[subject->index] != NULL;
+}

@@ -106,18 +106,20 @@ void narrow_received(const Side *side, const Value *value)
             crosscall_out[value->wide_slot + byte_of_rank(rank, narrow.wide_size)];
 }
 
-static bool is_extension(const Value *value, Narrow narrow, bool of_sign)
+/* With copies of the sign in the low `sign_bytes`, and zeros above. */
+static bool is_extension(const Value *value, Narrow narrow, size_t sign_bytes)
 {
     const Byte *sent = crosscall_in + value->wide_slot,
                *received = crosscall_out + value->wide_slot;
     size_t top = narrow.bits - 1;
-    bool is_negative = of_sign && (sent[byte_of_rank(top / 8, narrow.wide_size)] >> top % 8 & 1);
+    bool is_negative = sent[byte_of_rank(top / 8, narrow.wide_size)] >> top % 8 & 1;
 
     for (size_t rank = 0; rank < narrow.wide_size; rank++) {
         size_t at = byte_of_rank(rank, narrow.wide_size);
         Byte low = low_bits(narrow.bits, rank);
 
-        if (received[at] != ((sent[at] & low) | (is_negative ? (Byte)~low : 0)))
+        if (received[at] !=
+            ((sent[at] & low) | (is_negative && rank < sign_bytes ? (Byte)~low : 0)))
             return false;
     }
     return true;
@@ -129,8 +131,11 @@ bool is_widened_rightly(const Side *side, const Value *value, Leaf *leaf, size_t
         return true;
     Narrow narrow = narrow_of(side, value);
 
-    if ((value->narrowing != NARROW_SIGNED && is_extension(value, narrow, false)) ||
-        (value->narrowing != NARROW_UNSIGNED && is_extension(value, narrow, true)))
+    /* If the sides differ on the sign, the sender extends to 32 bits and the receiver does the
+     * rest. */
+    if ((value->narrowing != NARROW_SIGNED && is_extension(value, narrow, 0)) ||
+        (value->narrowing != NARROW_UNSIGNED && is_extension(value, narrow, narrow.wide_size)) ||
+        (value->narrowing == NARROW_EITHER && is_extension(value, narrow, 4)))
         return true;
     *leaf = find_leaf(side, value->type, narrow.offset + byte_of_rank(0, narrow.size), 1);
     *wide_size = narrow.wide_size;

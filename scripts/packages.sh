@@ -1,0 +1,39 @@
+# shellcheck shell=bash
+# The Debian packages that each script needs, and how they get installed.
+
+case $(uname -m) in
+aarch64) CROSS_PACKAGES=(gcc-x86-64-linux-gnu libc6-dev-amd64-cross) ;;
+*) CROSS_PACKAGES=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross) ;;
+esac
+
+# shellcheck disable=SC2034 # the scripts that source this file use them
+{
+    BUILD_PACKAGES=(gcc libc6-dev cmake make pkgconf libglib2.0-dev libjansson-dev libclang-19-dev)
+    RUN_PACKAGES=(clang qemu-user "${CROSS_PACKAGES[@]}")
+    TEST_PACKAGES=(libcmocka-dev libclang-rt-dev clang-14 clang-22 tcc)
+    LINT_PACKAGES=(clang-format clang-tidy shellcheck git)
+}
+
+install_missing() {
+    local package missing=() as_root=()
+
+    if ! command -v dpkg-query >/dev/null; then
+        echo "This is not Debian, so nothing is installed. You need the equivalents of: $*" >&2
+        return
+    fi
+    for package in "$@"; do
+        if [ "$(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null)" != installed ]; then
+            missing+=("$package")
+        fi
+    done
+    if [ ${#missing[@]} -eq 0 ]; then
+        return
+    fi
+    echo "Installing Debian packages: ${missing[*]}" >&2
+    if [ "$(id -u)" -ne 0 ]; then
+        as_root=(sudo)
+    fi
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}

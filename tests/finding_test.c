@@ -1,0 +1,190 @@
+/* Blame, reduction and reproducers, on real disagreements. */
+#include "tests/support/program.h"
+
+#define SPLIT "void f(long a0, long a1, long a2, long a3, long a4, __int128 a5);"
+#define GCC_AND(other) "-c", ("gcc=" X86_GCC " -O2"), "-c", (other)
+
+static int run_reproducer(const json_t *finding, const char *setting)
+{
+    return run_program(
+               ARGV("env", setting, format("out/findings/%s/repro.sh", member(finding, "id"))))
+        .status;
+}
+
+TEST(a_finding_shows_places_rule_and_neighbour)
+{
+    Ran ran = CHECK("float big(double x, int a, char *b, struct { int n; } c, short d, long e, "
+                    "unsigned __int128 v, float y);",
+                    "x86_64", GCC_AND("clang-14 -O2"));
+    json_t *finding = only_finding(ran);
+    const char *markdown = read_file(format("out/findings/%s/report.md", member(finding, "id")));
+
+    assert_string_equal(member(finding, "declaration"), SPLIT);
+    assert_string_equal(member(finding, "functions"), "[\"big\"]");
+    assert_string_equal(member(finding, "at_fault"), "[\"clang-14 -O2\"]");
+    assert_contains(member(finding, "rule"), "never split");
+    assert_contains(member(finding, "nearest_passing"), "long a3, __int128 a4);");
+    assert_contains(markdown, "               a5[0..7]   a5[8..15]\n"
+                              "ABI            stack+0    stack+8\n"
+                              "gcc            stack+0    stack+8\n"
+                              "clang-14 -O2   r9         stack+0     <- differs\n");
+    assert_contains(markdown, "clang 14.");
+    assert_contains(markdown, "%r9");
+}
+
+TEST(the_reproducer_suits_git_bisect)
+{
+    json_t *finding = only_finding(CHECK(SPLIT, "x86_64", GCC_AND("clang-14 -O2")));
+
+    assert_int_equal(run_reproducer(finding, "CALLEE_CC="), 1);
+    assert_int_equal(run_reproducer(finding, "CALLEE_CC=clang-22 -O2"), 0);
+    assert_int_equal(run_reproducer(finding, "CALLEE_CC=false"), 125);
+}
+
+TEST(the_minority_can_be_right)
+{
+    json_t *finding = only_finding(CHECK(SPLIT, "x86_64", GCC_AND("a=clang-14 -O0"), "-c",
+                                         "b=clang-14 -O1", "-c", "c=clang-14 -O2"));
+
+    assert_string_equal(member(finding, "at_fault"), "[\"a\",\"b\",\"c\"]");
+}
+
+TEST(the_engine_alone_can_disagree)
+{
+    json_t *finding = only_finding(CHECK(SPLIT, "x86_64", "-c", "clang-14"));
+
+    assert_contains(read_file(format("out/findings/%s/engine.s", member(finding, "id"))), "got_a5");
+    assert_int_equal(run_reproducer(finding, "CALLER_CC="), 1);
+    assert_int_equal(run_reproducer(finding, "CALLER_CC=clang-22"), 0);
+}
+
+TEST(where_the_abi_is_silent_there_are_camps)
+{
+    json_t *finding =
+        only_finding(CHECK("void f(struct { _Atomic int a; });", "x86_64", GCC_AND("clang-22")));
+
+    assert_string_equal(member(finding, "rule"), "null");
+    assert_string_equal(member(finding, "at_fault"), "[]");
+    assert_contains(member(finding, "table"), "[\"rdi\"],\"note\":\"camp 1\"");
+    assert_contains(member(finding, "table"), "[\"stack+0\"],\"note\":\"camp 2\"");
+}
+
+TEST(failing_against_itself_is_a_fault_even_then)
+{
+    json_t *finding = only_finding(
+        CHECK("typedef _Bool V __attribute__((ext_vector_type(64))); void f(struct { V a; });",
+              "aarch64", "-c", "clang-22 -O2"));
+
+    assert_string_equal(member(finding, "rule"), "null");
+    assert_string_equal(member(finding, "at_fault"), "[\"clang-22 -O2\"]");
+}
+
+TEST(two_variants_have_nobody_at_fault)
+{
+    json_t *finding =
+        only_finding(CHECK("typedef float V __attribute__((vector_size(32))); void f(V);", "x86_64",
+                           GCC_AND(X86_GCC " -mavx")));
+
+    assert_string_equal(member(finding, "variant"), "sse+avx");
+    assert_string_equal(member(finding, "at_fault"), "[]");
+}
+
+TEST(a_layout_finding_shows_the_numbers)
+{
+    json_t *finding = only_finding(CHECK("void f(struct { char c; _BitInt(100) a; });", "aarch64",
+                                         "-c", "clang-14", "-c", "clang-22"));
+
+    assert_string_equal(member(finding, "kind"), "layout");
+    assert_true(has_pair(finding, "clang-14", "clang-22") &&
+                has_pair(finding, "clang-22", "clang-14"));
+    assert_contains(member(finding, "table"),
+                    "{\"label\":\"clang-14\",\"cells\":[\"16\",\"8\"],\"note\":\"differs\"}");
+    assert_int_equal(run_reproducer(finding, "CALLER_CC="), 1);
+    assert_int_equal(run_reproducer(finding, "CALLER_CC=clang-22 --target=aarch64-linux-gnu"), 0);
+}
+
+TEST(one_cause_has_one_id_whatever_shows_it)
+{
+    static const char *const FORMS[] = {
+        "void f(struct { float a; int : 8; });",
+        "struct { float a; char : 3; } f(int, char);",
+        "void f(float, struct { long a; unsigned : 5; }, short);",
+    };
+    const char *id = member(only_finding(CHECK(FORMS[0], "x86_64", GCC_AND("clang-14"))), "id");
+
+    for (size_t i = 1; i < G_N_ELEMENTS(FORMS); i++)
+        assert_string_equal(
+            member(only_finding(CHECK(FORMS[i], "x86_64", GCC_AND("other=clang-22 -O1"))), "id"),
+            id);
+}
+
+TEST(a_known_cause_hides_no_second_one)
+{
+    Ran ran = CHECK("union u { float a; int : 0; }; void first(union u);"
+                    "void both(union u, long, long, long, long, struct { _Atomic int a; });"
+                    "void inside(struct { union u a; _Atomic int b; });"
+                    "void innocent(long, long, long, long, long, long, double, double, double, "
+                    "double, double, double, double, double, union u);",
+                    "x86_64", GCC_AND("clang-22"));
+
+    assert_int_equal(json_array_size(ran.findings), 2);
+    assert_contains(member(finding_with(ran, "declaration", ": 0"), "functions"), "\"first\"");
+    assert_contains(member(finding_with(ran, "declaration", ": 0"), "functions"), "\"both\"");
+    assert_contains(member(finding_with(ran, "declaration", "_Atomic"), "functions"), "\"both\"");
+    assert_contains(member(finding_with(ran, "declaration", "_Atomic"), "functions"), "\"inside\"");
+    assert_null(strstr(member(ran.report, "findings"), "innocent"));
+    assert_non_null(json_string_value(json_object_get(json_array_get(ran.findings, 0), "rule")));
+}
+
+TEST(a_real_compiler_crash_is_reduced)
+{
+    json_t *finding = finding_with(
+        CHECK("typedef char V __attribute__((vector_size(1))); V f(int, double); V g(long);",
+              "aarch64", "-c", "clang-14 -O2 -mllvm -global-isel"),
+        "kind", "compiler-crash");
+
+    assert_contains(member(finding, "declaration"), "f(void);");
+    assert_string_equal(member(finding, "functions"), "[\"f\",\"g\"]");
+    assert_int_equal(run_reproducer(finding, "CALLER_CC="), 1);
+    assert_int_equal(run_reproducer(finding, "CALLER_CC=clang-22 --target=aarch64-linux-gnu"), 0);
+}
+
+TEST(a_seed_gives_the_same_findings_with_any_jobs)
+{
+    const char *ids[2] = {"", ""};
+
+    for (int i = 0; i < 2; i++) {
+        Ran ran = CROSSCALL("fuzz", "--count", "80", "--seed", "5", "--target", "x86_64", "-c",
+                            X86_GCC, "-c", "clang-22", "--out", "out", "--jobs", i ? "7" : "1");
+
+        assert_status(ran, 1);
+        for (size_t n = 0; n < json_array_size(ran.findings); n++) {
+            const json_t *finding = json_array_get(ran.findings, n);
+
+            ids[i] =
+                format("%s %s*%s", ids[i], member(finding, "id"), member(finding, "occurrences"));
+            assert_int_equal(run_reproducer(finding, "RUN="), 1);
+        }
+    }
+    assert_string_equal(ids[0], ids[1]);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        PROGRAM_TEST(a_finding_shows_places_rule_and_neighbour),
+        PROGRAM_TEST(the_reproducer_suits_git_bisect),
+        PROGRAM_TEST(the_minority_can_be_right),
+        PROGRAM_TEST(the_engine_alone_can_disagree),
+        PROGRAM_TEST(where_the_abi_is_silent_there_are_camps),
+        PROGRAM_TEST(failing_against_itself_is_a_fault_even_then),
+        PROGRAM_TEST(two_variants_have_nobody_at_fault),
+        PROGRAM_TEST(a_layout_finding_shows_the_numbers),
+        PROGRAM_TEST(one_cause_has_one_id_whatever_shows_it),
+        PROGRAM_TEST(a_known_cause_hides_no_second_one),
+        PROGRAM_TEST(a_real_compiler_crash_is_reduced),
+        PROGRAM_TEST(a_seed_gives_the_same_findings_with_any_jobs),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

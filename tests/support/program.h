@@ -1,0 +1,49 @@
+/* Runs the built program as a user does, in a fresh folder for each test. */
+#pragma once
+
+#include <jansson.h>
+#include <stdbool.h>
+
+#include "runner/toolchain/words.h"
+#include "signature/arena.h"
+#include "tests/support/test.h"
+
+#define X86_GCC "x86_64-linux-gnu-gcc"
+#define ARM_GCC "aarch64-linux-gnu-gcc"
+
+int enter_folder(void **state);
+int leave_folder(void **state);
+
+#define PROGRAM_TEST(name) cmocka_unit_test_setup_teardown(name, enter_folder, leave_folder)
+
+/* Everything here lasts until the test ends. */
+typedef struct {
+    int status;
+    const char *out, *err;
+    json_t *report, *findings; /* if it wrote out/report.json */
+} Ran;
+
+const char *format(const char *pattern, ...) G_GNUC_PRINTF(1, 2);
+/* Returns the path. A script is made executable. */
+const char *write_file(const char *path, const char *text);
+const char *read_file(const char *path);
+Ran run_program(const char *const *argv);
+Ran run_crosscall(const char *const *arguments);
+/* `check` of a header with this text. */
+Ran run_check(const char *text, const char *target, const char *const *arguments);
+
+#define CROSSCALL(...) run_crosscall(ARGV(__VA_ARGS__))
+#define CHECK(text, target, ...) run_check((text), (target), ARGV(__VA_ARGS__))
+
+#define assert_status(ran, expected)                                                               \
+    do {                                                                                           \
+        if ((ran).status != (expected))                                                            \
+            fail_msg("status %d, not %d\n%s%s", (ran).status, (expected), (ran).out, (ran).err);   \
+    } while (0)
+
+/* A member as text: a string as it is, and anything else as compact JSON. */
+const char *member(const json_t *object, const char *key);
+json_t *only_finding(Ran ran);
+/* The first finding with this text in this member. */
+json_t *finding_with(Ran ran, const char *key, const char *part);
+bool has_pair(const json_t *finding, const char *caller, const char *callee);
