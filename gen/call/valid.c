@@ -10,6 +10,12 @@ static bool is_flexible(const Type *type)
     return type->kind == TYPE_ARRAY && type->is_flexible;
 }
 
+/* Otherwise a compiler may lay it out in another way, and reject what depends on that. */
+static bool is_settled(Layouts *layouts, const Type *type)
+{
+    return layout_of(layouts, type)->silence == NULL;
+}
+
 static bool member_is_valid(Layouts *layouts, const Member *member)
 {
     const Type *type = member->type;
@@ -19,7 +25,8 @@ static bool member_is_valid(Layouts *layouts, const Member *member)
                member->width_bits <= layout_value_bits(layouts, type) &&
                (member->width_bits > 0 || member->is_unnamed);
     if (member->align_spelling == ALIGN_ALIGNAS) /* which cannot lower an alignment */
-        return member->align_bytes >= layout_of(layouts, type)->align_bytes;
+        return is_settled(layouts, type) &&
+               member->align_bytes >= layout_of(layouts, type)->align_bytes;
     while (type->kind == TYPE_ARRAY)
         type = type->element;
     return member->align_spelling != ALIGN_AFTER_STAR || type_is_scalar(type, SCALAR_POINTER);
@@ -91,6 +98,7 @@ bool type_is_valid(Layouts *layouts, const Type *type)
         return vector_is_valid(layouts, type);
     case TYPE_ARRAY:
         return !is_flexible(element) &&
+               (element->kind != TYPE_ALIGNED || is_settled(layouts, element)) &&
                layout_size(layouts, element) % layout_of(layouts, element)->align_bytes == 0;
     case TYPE_ALIGNED:
         return !is_flexible(element);
