@@ -167,6 +167,8 @@ static uint64_t place_bit_field(const Type *record, const Member *member, const 
 {
     uint64_t align_bits = 8 * (uint64_t)unit->align_bytes;
 
+    g_assert(align_bits > 0);
+
     if (member->align_bytes > 0)
         next_bit = round_up(next_bit, 8 * (uint64_t)member->align_bytes);
     bool straddles = next_bit % align_bits + member->width_bits > 8 * unit->size_bytes;

@@ -92,6 +92,7 @@ TEST(silent_only_where_the_readings_differ)
 {
     expect("void f(struct { float a; int : 8; });", "?");
     expect("void f(struct { int a; int : 8; });", "rdi");
+    expect("void f(struct { int a; struct __attribute__((packed)) { long b[0]; } c; });", "?");
     expect("void f(_Atomic long);", "?");
     expect(VECTOR(V, char, 4) "void f(V);", "?");
 }

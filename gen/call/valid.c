@@ -125,8 +125,8 @@ static bool is_valid_throughout(Layouts *layouts, const Type *type)
     for (unsigned i = 0; i < type->member_count; i++)
         if (!is_valid_throughout(layouts, type->members[i].type))
             return false;
-    return (type->element == NULL || is_valid_throughout(layouts, type->element)) &&
-           type_is_valid(layouts, type);
+    return type_is_valid(layouts, type) &&
+           (type->element == NULL || is_valid_throughout(layouts, type->element));
 }
 
 bool signature_is_valid(Layouts *layouts, const Signature *signature)

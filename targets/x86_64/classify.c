@@ -158,8 +158,6 @@ static Eightbytes classify(Classifier *classifier, const Type *type, uint64_t of
 {
     const Layout *layout = layout_of(classifier->layouts, type);
 
-    if (classifier->reading == READ_DECLARED_ALIGNMENT && offset % layout->align_bytes != 0)
-        return in_memory(classifier, SYSV_UNALIGNED);
     if (layout->size_bytes == 0) {
         bool has_zero_width = type->features & HAS(ZERO_WIDTH_BIT_FIELDS);
 
@@ -181,6 +179,23 @@ static Eightbytes classify(Classifier *classifier, const Type *type, uint64_t of
     }
 }
 
+/* By each part's declared alignment, be it an aggregate or of size zero. */
+static bool has_unaligned_part(Layouts *layouts, const Type *type, uint64_t offset)
+{
+    const Layout *layout = layout_of(layouts, type);
+    uint64_t step = type->kind == TYPE_ARRAY ? layout_size(layouts, type->element) : 0;
+
+    for (unsigned i = 0; i < type->member_count; i++)
+        if (!type->members[i].is_bit_field &&
+            has_unaligned_part(layouts, type->members[i].type, offset + layout->offset_bits[i] / 8))
+            return true;
+    /* If two elements in a row are aligned throughout, all are. */
+    return offset % layout->align_bytes != 0 ||
+           (type->element != NULL && has_unaligned_part(layouts, type->element, offset)) ||
+           (type->count > 1 && step > 0 &&
+            has_unaligned_part(layouts, type->element, offset + step));
+}
+
 static Eightbytes classify_value(Classifier *classifier, const Type *type)
 {
     const Type *bare = type_bare(type);
@@ -190,6 +205,9 @@ static Eightbytes classify_value(Classifier *classifier, const Type *type)
     /* Step 1. */
     if (layout_size(classifier->layouts, type) > 8 * (uint64_t)MAX_EIGHTBYTES)
         return in_memory(classifier, SYSV_TOO_LARGE);
+    if (classifier->reading == READ_DECLARED_ALIGNMENT &&
+        has_unaligned_part(classifier->layouts, type, 0))
+        return in_memory(classifier, SYSV_UNALIGNED);
     return classify(classifier, type, 0);
 }
 
@@ -198,8 +216,8 @@ Classes sysv_classify(Layouts *layouts, const Variant *variant, const Type *type
     static const char *const DOUBTS[] = {
         [READ_UNNAMED_AS_PADDING] =
             "the psABI does not say whether an unnamed bit-field is a field or padding",
-        [READ_DECLARED_ALIGNMENT] =
-            "the psABI does not say whether a field is unaligned when only its scalars are aligned",
+        [READ_DECLARED_ALIGNMENT] = "the psABI does not say whether a misaligned field counts as "
+                                    "unaligned if it holds no misaligned scalar",
     };
     Classifier plain = {layouts, variant, READ_PLAINLY, 0};
     Eightbytes found = classify_value(&plain, type);

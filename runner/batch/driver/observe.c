@@ -54,10 +54,12 @@ static struct {
     unsigned pointer_count;
     int result_pointer; /* a general register to try as the hidden pointer, or -1 */
     unsigned pass;
-    _Alignas(BUFFER_ALIGN_BYTES) Byte regions[MAX_POINTERS * MAX_VALUE_BYTES];
+
     Byte stack[2 * MAX_VALUE_BYTES];
     Track *in_machine, *in_received;
 } probe;
+
+static _Alignas(MAX_VALUE_BYTES) Byte regions[MAX_POINTERS * MAX_VALUE_BYTES];
 
 static size_t size_of(const Value *value)
 {
@@ -212,7 +214,7 @@ static bool find_pointers(void)
 
     probe.pointer_count = 0;
     for (size_t location = 0; location < end; location = next_word(location))
-        set_word(location, (uintptr_t)probe.regions);
+        set_word(location, (uintptr_t)regions);
     if (!call_callee())
         return false;
     for (size_t location = 0; location < end; location = next_word(location)) {
@@ -222,7 +224,7 @@ static bool find_pointers(void)
                 return false;
             probe.pointers[probe.pointer_count++] = location;
         }
-        set_word(location, (uintptr_t)probe.regions);
+        set_word(location, (uintptr_t)regions);
     }
     return true;
 }
@@ -241,15 +243,15 @@ static void observe_callee(Role role)
     for (probe.pass = 0; probe.pass < 2 * TAG_BITS; probe.pass++) {
         tag(crosscall_probe.to_load, IMAGE_BYTES, 0);
         tag(probe.stack, probe.stack_bytes, IMAGE_BYTES);
-        tag(probe.regions, regions_bytes, region_index(0));
+        tag(regions, regions_bytes, region_index(0));
         for (unsigned i = 0; i < probe.pointer_count; i++)
-            set_word(probe.pointers[i], (uintptr_t)(probe.regions + i * probe.region_bytes));
+            set_word(probe.pointers[i], (uintptr_t)(regions + i * probe.region_bytes));
         tag_sent(result);
         clear_received();
         if (!call_callee())
             return;
         note_machine(crosscall_probe.saved, IMAGE_BYTES, 0);
-        note_machine(probe.regions, regions_bytes, region_index(0));
+        note_machine(regions, regions_bytes, region_index(0));
         for (const Value *value = result + 1; value < end; value++)
             note_received(value);
     }
