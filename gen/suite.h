@@ -89,6 +89,7 @@ typedef struct {
     Symptom symptom;
     bool caller_is_engine, callee_is_engine;
     Syntax syntax;
+    bool scrambles; /* registers before the call, where one holds the right value by luck */
 } Showing;
 
 /* The program is made of the sources that are not NULL. It exits with 0 if the sides agree. */

@@ -44,9 +44,9 @@ typedef enum {
     TYPE_EXT_VECTOR, /* ext_vector_type: `count` lanes */
     TYPE_ARRAY,      /* `count` elements */
     TYPE_ALIGNED,    /* a typedef of `element` that raises or lowers its alignment */
-    TYPE_ATOMIC,
     TYPE_STRUCT,
     TYPE_UNION,
+    TYPE_ATOMIC,
 } TypeKind;
 
 /* Compilers read these spellings of a member's alignment differently. */

@@ -149,6 +149,15 @@ TEST(a_real_compiler_crash_is_reduced)
     assert_int_equal(run_reproducer(finding, "CALLER_CC=clang-22 --target=aarch64-linux-gnu"), 0);
 }
 
+TEST(a_reproducer_does_not_pass_by_luck)
+{
+    Ran ran = CHECK("typedef float V __attribute__((vector_size(4))); void f(long, ...); void "
+                    "crosscall_varargs_f(V);",
+                    "aarch64", "-c", ARM_GCC " -O1");
+
+    assert_int_equal(run_reproducer(only_finding(ran), "RUN="), 1);
+}
+
 TEST(a_seed_gives_the_same_findings_with_any_jobs)
 {
     const char *ids[2] = {"", ""};
@@ -183,6 +192,7 @@ int main(void)
         PROGRAM_TEST(one_cause_has_one_id_whatever_shows_it),
         PROGRAM_TEST(a_known_cause_hides_no_second_one),
         PROGRAM_TEST(a_real_compiler_crash_is_reduced),
+        PROGRAM_TEST(a_reproducer_does_not_pass_by_luck),
         PROGRAM_TEST(a_seed_gives_the_same_findings_with_any_jobs),
     };
 

@@ -38,6 +38,10 @@ static const char SAME_BITS[] =
     "#define SAME_BITS(a, b, first, count) same_bits((void *)&(a), (void *)&(b), first, count)\n"
     "#define SAME(a, b) SAME_BITS(a, b, 0, 8 * sizeof(a))\n";
 
+static const char SCRAMBLER[] = "/* So that no register holds an argument by chance. */\n"
+                                "static void ignore(long first, ...) { (void)first; }\n"
+                                "static void (*volatile scramble)(long, ...) = ignore;\n\n";
+
 typedef struct {
     Arena *arena;
     Layouts *layouts;
@@ -229,20 +233,43 @@ static const char *callee_source(const Reproducer *reproducer)
     return arena_strdup(reproducer->arena, out->str);
 }
 
+static void append_caller(GString *out, const Reproducer *reproducer)
+{
+    const Signature *signature = reproducer->signature;
+    Operands *operands =
+        ARENA_DUP(reproducer->arena, Operands, reproducer->operands, signature->value_count);
+    CallText text = call_text(reproducer, out);
+    bool scrambles = reproducer->showing->scrambles;
+
+    g_string_append_printf(out, "%svoid " CALLER_FUNCTION "(void)\n{\n",
+                           scrambles ? SCRAMBLER : "");
+    for (unsigned i = FIRST_ARGUMENT; scrambles && i < signature->value_count; i++) {
+        const char *name = print_value_name(reproducer->arena, NAMES_USERS, signature, i);
+
+        g_string_append_printf(
+            out, "    %s = %s;\n",
+            printer_declaration(reproducer->printer, signature->values[i].type, name),
+            operands[i].sent);
+        operands[i].sent = name;
+    }
+    if (scrambles)
+        g_string_append(out, "    scramble(-1L, -1L, -1L, -1L, -1L, -1L, -1L, -1L, -1., -1., -1., "
+                             "-1., -1., -1., -1., -1.);\n");
+    text.operands = operands;
+    append_call(&text, signature->name);
+    g_string_append(out, "}\n");
+}
+
 static const char *caller_source(const Reproducer *reproducer)
 {
     g_autoptr(GString) out = g_string_new(NULL);
-    CallText text = call_text(reproducer, out);
     bool uses_runtime = reproducer->uses_runtime;
 
     append_head(out, reproducer, !uses_runtime);
-    if (reproducer->showing->caller_is_engine) {
+    if (reproducer->showing->caller_is_engine)
         g_string_append(out, "void " CALLER_FUNCTION "(void); /* in engine.s */\n");
-    } else {
-        g_string_append(out, "void " CALLER_FUNCTION "(void)\n{\n");
-        append_call(&text, reproducer->signature->name);
-        g_string_append(out, "}\n");
-    }
+    else
+        append_caller(out, reproducer);
     g_string_append_printf(
         out,
         "\n/* The rest makes values and compares them. */\n\n"

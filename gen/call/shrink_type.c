@@ -34,7 +34,8 @@ static const Type *build(const Editor *editor, Type draft)
 
 static void offer(const Editor *editor, Type draft)
 {
-    FeatureSet hollow = HAS(EMPTY_STRUCTS) | HAS(ZERO_LENGTH_ARRAYS) |
+    FeatureSet hollow = HAS(ZERO_LENGTH_ARRAYS) |
+                        (layout_size(editor->layouts, editor->type) == 0 ? 0 : HAS(EMPTY_STRUCTS)) |
                         (editor->type->features & HAS(UNNAMED_BIT_FIELDS) ? 0 : HAS(PADDING_ONLY));
     const Type *type = build(editor, draft);
 

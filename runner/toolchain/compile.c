@@ -80,17 +80,27 @@ static const char *find_message(Arena *arena, const char *log, const char *const
     return NULL;
 }
 
-static Compilation judge_failure(Arena *arena, const Child *child)
+static const char *find_crash(Arena *arena, const char *log)
 {
-    const char *log = child->err;
-    const char *crash = find_message(
+    const char *message = find_message(
         arena, log,
         ARGV("(internal compiler error: .*)", "(Assertion .* failed)", "(UNREACHABLE executed.*)",
              "(error in backend: .*)", "(LLVM ERROR: .*)",
-             "(?s)Assembler messages:.*?(Error: [^\n]*)",
-             "(?s)Stack dump:.*(Running pass ['\"][^'\"]*['\"])",
-             "(?s)Stack dump:.*(Generating code|LLVM IR generation)",
-             "(frontend command failed.*?) \\(", "(Killed signal terminated program.*)"));
+             "(?s)Assembler messages:.*?(Error: [^\n]*)", "(Killed signal terminated program.*)"));
+    /* With no message, LLVM's stack dump tells crashes apart: by the innermost named function
+     * below the signal handler, or else by the stage. */
+    const char *place =
+        find_message(arena, log,
+                     ARGV("(?s)Stack dump:.*?libc\\.so.*?\\b((?:llvm|clang)::[\\w:]+|_ZN\\w+)",
+                          "(?s)Stack dump:.*Running (pass ['\"][^'\"]*['\"])",
+                          "(?s)Stack dump:.*(LLVM IR generation)", "(frontend) command failed"));
+
+    return message != NULL || place == NULL ? message : arena_printf(arena, "crash in %s", place);
+}
+
+static Compilation judge_failure(Arena *arena, const Child *child)
+{
+    const char *log = child->err, *crash = find_crash(arena, log);
 
     if (child->end == CHILD_TIMED_OUT || child->end == CHILD_FLOODED)
         return (Compilation){COMPILE_HUNG, child_ending(arena, child), log};

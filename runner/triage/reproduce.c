@@ -5,7 +5,7 @@
 #include "reports/folder.h"
 #include "runner/toolchain/compile.h"
 
-enum { MAX_PAIRS_TRIED = 8, DISAGREES = 1 };
+enum { PREFERENCES = 3, MAX_PAIRS_TRIED = 4, DISAGREES = 1 };
 
 /* The engine's part of the C is compiled by the other side. */
 static const Side *compiler_of(const Platform *platform, unsigned side, unsigned other)
@@ -27,18 +27,16 @@ static Build build_of(Arena *arena, const Platform *platform, unsigned side, uns
 }
 
 static Reproducer *reproducer_of(Arena *arena, const Checker *checker, const Case *subject,
-                                 const Failure *failure)
+                                 const Failure *failure, bool scrambles)
 {
     const Platform *platform = checker->platform;
     const Side *caller = &platform->sides[failure->caller],
                *callee = &platform->sides[failure->callee];
     Syntax syntax = MIN(side_syntax(compiler_of(platform, failure->caller, failure->callee)),
                         side_syntax(compiler_of(platform, failure->callee, failure->caller)));
-    Showing showing = {{platform->target, caller->variant},
-                       failure->symptom,
-                       caller->family == FAMILY_ENGINE,
-                       callee->family == FAMILY_ENGINE,
-                       syntax};
+    Showing showing = {
+        {platform->target, caller->variant}, failure->symptom, caller->family == FAMILY_ENGINE,
+        callee->family == FAMILY_ENGINE,     syntax,           scrambles};
     Reproducer reproducer = {checker->suite->reproduce(arena, subject, &showing),
                              build_of(arena, platform, failure->caller, failure->callee),
                              build_of(arena, platform, failure->callee, failure->caller),
@@ -153,16 +151,20 @@ bool add_reproducer(Arena *arena, const Checker *checker, const Case *subject,
 {
     const Platform *platform = checker->platform;
 
-    for (unsigned wanted = 0; wanted <= 2; wanted++) {
+    /* Each group of pairs is tried plainly, and then with scrambled registers. */
+    for (unsigned pass = 0; pass < 2 * PREFERENCES; pass++) {
+        bool scrambles = pass % 2 == 1;
+
         for (unsigned i = 0, tried = 0; i < outcome->failure_count && tried < MAX_PAIRS_TRIED;
              i++) {
             const Failure *failure = &outcome->failures[i];
 
             if (kind_of(failure->symptom) != finding->kind ||
-                preference(platform, failure, witness) != wanted ||
-                MIN(failure->caller, failure->callee) >= platform->compiler_count)
+                preference(platform, failure, witness) != pass / 2 ||
+                MIN(failure->caller, failure->callee) >= platform->compiler_count ||
+                (scrambles && finding->kind != KIND_CALL))
                 continue;
-            Reproducer *reproducer = reproducer_of(arena, checker, subject, failure);
+            Reproducer *reproducer = reproducer_of(arena, checker, subject, failure, scrambles);
 
             tried++;
             if (!try_out(arena, platform, finding, failure, reproducer, error))

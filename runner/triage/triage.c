@@ -290,7 +290,7 @@ static void digest_residues(Triage *triage, Lead *lead, const Request *requests,
                             lead_new(triage->suite, origin, requests[i].subject, &outcomes[i]));
 }
 
-/* The known cause with this canonical case, or else one that has the same failure and needs no
+/* The known cause with this canonical case, or else one that fails alike and needs no
  * more than this case has: reductions that run side by side can end in two forms of one cause. */
 static Cause *find_cause(const Triage *triage, const Reduced *reduced)
 {
@@ -306,8 +306,9 @@ static Cause *find_cause(const Triage *triage, const Reduced *reduced)
 
         if (g_str_equal(cause->finding->id, id))
             return cause;
-        if (alike == NULL && cause_has_failure(cause, reduced->witness) &&
-            !(at_fault & ~cause->at_fault) &&
+        bool blames_alike = !(at_fault & ~cause->at_fault) || at_fault & cause->at_fault;
+
+        if (alike == NULL && cause->finding->kind == draft.kind && blames_alike &&
             may_show(triage, cause, reduced->subject, reduced->outcome))
             alike = cause;
     }

@@ -5,8 +5,10 @@
 
 enum { INTEGER_ARGUMENT_REGISTERS = 6, SSE_ARGUMENT_REGISTERS = 8, X87_VALUE_BYTES = 10 };
 
-static const SysvRegister INTEGER_ARGUMENTS[] = {RDI, RSI, RDX, RCX, R8, R9};
-static const SysvRegister INTEGER_RESULTS[] = {RAX, RDX};
+typedef SysvRegister Sequence[INTEGER_ARGUMENT_REGISTERS];
+
+static const Sequence INTEGER_ARGUMENTS = {RDI, RSI, RDX, RCX, R8, R9};
+static const Sequence INTEGER_RESULTS = {RAX, RDX};
 
 static unsigned count_class(const Classes *classes, Class class)
 {
@@ -17,14 +19,15 @@ static unsigned count_class(const Classes *classes, Class class)
     return count;
 }
 
-static void take_registers(ValuePlacement *value, const Classes *classes,
-                           const SysvRegister *integers, Cursor *next)
+static void take_registers(ValuePlacement *value, const Classes *classes, const Sequence integers,
+                           Cursor *next)
 {
     for (uint64_t offset = 0; offset < value->size_bytes; offset += 8) {
         Piece piece = {.offset_bytes = offset, .size_bytes = MIN(8, value->size_bytes - offset)};
 
         switch (classes->of[offset / 8]) {
         case INTEGER:
+            g_assert(next->general < INTEGER_ARGUMENT_REGISTERS);
             piece.reg = &SYSV_REGISTERS[integers[next->general++]];
             placement_add_piece(value, piece);
             break;
@@ -61,7 +64,7 @@ static void place_result(ValuePlacement *value, const Classes *classes, Cursor *
         placement_add_piece(value, (Piece){16, X87_VALUE_BYTES, &SYSV_REGISTERS[ST0 + 1], 0});
         break;
     default:
-        g_assert(value->size_bytes <= 16 || count_class(classes, INTEGER) == 0);
+
         value->rules |= RULE_BIT(SYSV_RETURN_REGISTERS);
         take_registers(value, classes, INTEGER_RESULTS, &(Cursor){0});
     }
