@@ -4,7 +4,22 @@
 #include "gen/call/call.h"
 #include "reports/explanation.h"
 #include "reports/text.h"
+#include "runner/toolchain/words.h"
 #include "runner/triage/blame.h"
+
+/* People leave out the usual #includes, and the last semicolon. */
+static bool read_text(const Options *options, const Target *target, const char *text, GArray *cases,
+                      GError **error)
+{
+    g_autoptr(Words) flags = words_new(options->header_flags);
+    Options lenient = *options;
+
+    WORDS_ADD(flags, "-ffreestanding", "-includestdalign.h", "-includestdarg.h",
+              "-includestdbool.h", "-includestddef.h", "-includestdint.h");
+    lenient.header_flags = words_argv(flags);
+    return read_header(&lenient, target, "declarations",
+                       arena_printf(options->arena, "%s\n;\n", text), cases, error);
+}
 
 static bool read_operands(const Options *options, const Target *target, GArray *cases,
                           GError **error)
@@ -12,14 +27,19 @@ static bool read_operands(const Options *options, const Target *target, GArray *
     for (const char *const *operand = options->operands; *operand != NULL; operand++) {
         bool is_text =
             strpbrk(*operand, "(;") != NULL && !g_file_test(*operand, G_FILE_TEST_EXISTS);
-        /* People leave out the last semicolon. */
-        const char *text = is_text ? arena_printf(options->arena, "%s\n;\n", *operand) : NULL;
 
-        if (!read_header(options, target, is_text ? "declarations" : *operand, text, cases, error))
+        if (is_text ? !read_text(options, target, *operand, cases, error)
+                    : !read_header(options, target, *operand, NULL, cases, error))
             return false;
     }
-    return cases->len > 0 ||
-           FAIL(error, ERROR_INPUT, "nothing to explain: no function is declared");
+    for (unsigned i = 0; i < cases->len; i++)
+        if (g_array_index(cases, ParsedCase, i).subject != NULL)
+            return true;
+    if (cases->len > 0)
+        return FAIL(error, ERROR_ENVIRONMENT, "cannot explain %s: %s",
+                    g_array_index(cases, ParsedCase, 0).name,
+                    g_array_index(cases, ParsedCase, 0).reason);
+    return FAIL(error, ERROR_INPUT, "nothing to explain: no function is declared");
 }
 
 /* False if there is nothing more to say about it. */

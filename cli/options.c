@@ -5,15 +5,15 @@
 
 #include "runner/toolchain/words.h"
 
-enum { MAX_JOBS = 1024 };
+enum { MAX_JOBS = 1024, DEFAULT_MEMORY_GIB = 4 };
 
 #define DEFAULT_TIMEOUT_S 60.0
 
 /* As typed. */
 typedef struct {
     char **targets, **compilers, **runs, **links, **includes, **defines, **without;
-    char *jobs, *timeout, *out, *json, *only, *variant, *types, *count, *time, *seed, *suite,
-        *guide;
+    char *jobs, *timeout, *memory, *out, *json, *only, *variant, *types, *count, *time, *seed,
+        *suite, *guide;
     gboolean no_reduce, no_shipped_corpus;
 } Typed;
 
@@ -65,7 +65,10 @@ static void add_entries(GOptionContext *context, const Command *command, Typed *
           "Without -c: the ABI's variant, such as avx or avx512", "NAME"}},
         {OPTIONS_SIDES,
          {"compiler", 'c', 0, MANY, &typed->compilers,
-          "One side; repeatable (default gcc and clang at -O0 and -O2)", "'[NAME=]COMMAND'"}},
+          command->groups & OPTIONS_VARIANT
+              ? "A side to observe; repeatable"
+              : "One side; repeatable (default gcc and clang at -O0 and -O2)",
+          "'[NAME=]COMMAND'"}},
         {OPTIONS_SIDES,
          {"run", 0, 0, MANY, &typed->runs, "Run a target's test programs with this command",
           "TARGET=COMMAND"}},
@@ -75,6 +78,9 @@ static void add_entries(GOptionContext *context, const Command *command, Typed *
         {OPTIONS_SIDES,
          {"timeout", 0, 0, ONE, &typed->timeout, "For one compile or one run (default 60)",
           "SECONDS"}},
+        {OPTIONS_SIDES,
+         {"memory", 0, 0, ONE, &typed->memory,
+          "For one process (default 4); 0 for no limit, as ASan needs", "GIB"}},
         {OPTIONS_SIDES,
          {"jobs", 'j', 0, ONE, &typed->jobs, "Processes at a time (default: the cores available)",
           "N"}},
@@ -99,9 +105,9 @@ static void typed_clear(Typed *typed)
 {
     char **lists[] = {typed->targets,  typed->compilers, typed->runs,   typed->links,
                       typed->includes, typed->defines,   typed->without};
-    char *words[] = {typed->jobs, typed->timeout, typed->out,   typed->json,
-                     typed->only, typed->variant, typed->types, typed->count,
-                     typed->time, typed->seed,    typed->suite, typed->guide};
+    char *words[] = {typed->jobs, typed->timeout, typed->memory, typed->out,   typed->json,
+                     typed->only, typed->variant, typed->types,  typed->count, typed->time,
+                     typed->seed, typed->suite,   typed->guide};
 
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_strfreev(lists[i]);
@@ -207,14 +213,14 @@ static const char *const *header_flags(Arena *arena, const Typed *typed)
 
 static bool interpret(Arena *arena, const Typed *typed, Options *options, GError **error)
 {
-    uint64_t jobs = g_get_num_processors();
+    uint64_t jobs = g_get_num_processors(), memory_gib = DEFAULT_MEMORY_GIB;
     unsigned choice = 0;
 
     *options = (Options){
         .arena = arena,
         .wishes = {keep(arena, typed->targets), keep(arena, typed->compilers),
                    keep(arena, typed->runs), keep(arena, typed->links)},
-        .timeout_s = DEFAULT_TIMEOUT_S,
+        .limits = {DEFAULT_TIMEOUT_S},
         .out = typed->out ? arena_strdup(arena, typed->out) : "crosscall-out",
         .json = arena_strdup(arena, typed->json),
         .reduces = !typed->no_reduce,
@@ -227,12 +233,14 @@ static bool interpret(Arena *arena, const Typed *typed, Options *options, GError
                     read_number("--count", typed->count, 1, UINT32_MAX, &options->count, error) &&
                     read_number("--seed", typed->seed, 0, INT64_MAX, &options->seed, error) &&
                     read_duration("--time", typed->time, &options->time_s, error) &&
-                    read_duration("--timeout", typed->timeout, &options->timeout_s, error) &&
+                    read_duration("--timeout", typed->timeout, &options->limits.timeout_s, error) &&
+                    read_number("--memory", typed->memory, 0, UINT16_MAX, &memory_gib, error) &&
                     read_choice("--suite", typed->suite, ARGV(CALL_SUITE.name), &choice, error) &&
                     read_choice("--guide", typed->guide, ARGV("none"), &choice, error) &&
                     read_features(typed, &options->allowed, error);
 
     options->jobs = (unsigned)jobs;
+    options->limits.memory_bytes = memory_gib << 30;
     return is_valid;
 }
 
@@ -266,6 +274,9 @@ bool options_parse(Arena *arena, const Command *command, char **argv, Options *o
     if (!g_option_context_parse_strv(context, &words, &cause))
         return FAIL(error, ERROR_INPUT, "%s (see `crosscall %s --help`)", cause->message,
                     command->name);
+    if (typed.variant != NULL && typed.compilers != NULL)
+        return FAIL(error, ERROR_INPUT,
+                    "--variant does not go with -c: a side's own flags choose its variant");
     if (!interpret(arena, &typed, options, error))
         return false;
     options->operands = keep(arena, words + 1 + (g_strcmp0(words[1], "--") == 0));

@@ -18,7 +18,7 @@ typedef struct {
     const char *const *operands; /* NULL-terminated */
     Wishes wishes;
     unsigned jobs;
-    double timeout_s;
+    Limits limits;
 
     const char *out, *json;
     bool reduces;

@@ -42,7 +42,7 @@ bool session_open(Session *session, const Options *options, const Wishes *wishes
 {
     g_autoptr(GPtrArray) notes = g_ptr_array_new();
 
-    *session = (Session){host_new(options->jobs, options->timeout_s, error), g_ptr_array_new()};
+    *session = (Session){host_new(options->jobs, options->limits, error), g_ptr_array_new()};
     if (session->host == NULL)
         return false;
     current_host = session->host;
@@ -138,6 +138,10 @@ static bool check_coverage(const Run *run, GError **error)
 Status session_run(const Session *session, const Options *options, Run *run, const GPtrArray *cases,
                    GError **error)
 {
+    g_autofree char *json_folder = g_path_get_dirname(options->json ? options->json : "-");
+
+    if (!g_file_test(json_folder, G_FILE_TEST_IS_DIR) && !prepare_output(json_folder, error))
+        return STATUS_BROKEN;
     if (!prepare_output(options->out, error))
         return STATUS_BROKEN;
     bool is_whole = run_campaigns(session, options, run, cases, error);

@@ -22,6 +22,7 @@ typedef struct {
     uint64_t signatures; /* that ran with at least one compiler */
     uint64_t silent;     /* of those, how many the ABI does not settle */
     GTree *silences;     /* those by reason, which is a constant string */
+    unsigned unexamined; /* failures that were not confirmed when the run stopped early */
     GArray *skips;
     GPtrArray *findings;
 } TargetRun;

@@ -72,9 +72,10 @@ static json_t *target_json(const TargetRun *run)
         json_array_append_new(
             sides, json_pack("{s:s, s:s}", "name", side->name, "version", side->version));
     }
-    return json_pack("{s:s, s:I, s:I, s:o, s:o}", "name", run->target, "signatures",
+    return json_pack("{s:s, s:I, s:I, s:o, s:i, s:o}", "name", run->target, "signatures",
                      (json_int_t)run->signatures, "silent", (json_int_t)run->silent,
-                     "silent_because", silences, "sides", sides);
+                     "silent_because", silences, "unexamined", (int)run->unexamined, "sides",
+                     sides);
 }
 
 static void add_skips(json_t *skips, const TargetRun *run)

@@ -17,7 +17,10 @@ static void append_features(GString *out, FeatureSet features)
     const char *titles[TITLE_FEATURES];
     unsigned count = 0;
 
-    for (features &= ~HAS(FLOATS); features != 0 && count < TITLE_FEATURES;
+    features &= ~(HAS(FLOATS) | HAS(TYPED_BIT_FIELDS) | features_foundations(features));
+    if (features != HAS(STRUCTS))
+        features &= ~HAS(STRUCTS);
+    for (; features != 0 && count < TITLE_FEATURES;
          features &= ~FEATURE_BIT(features_rarest(features)))
         titles[count++] = feature_title(features_rarest(features));
     g_string_append(out, count > 0 ? " with " : "");
@@ -166,8 +169,9 @@ static void append_details(GString *out, const Finding *finding)
     shown.pair_count = MIN(finding->pair_count, text->len > 0 ? 2 : 4);
     append_pairs(g_string_truncate(text, 0), &shown, "");
     if (shown.pair_count < finding->pair_count)
-        g_string_append_printf(text, "and %u more failing pairs\n",
-                               finding->pair_count - shown.pair_count);
+        g_string_append_printf(text, "(%u pairs fail in all)\n", finding->pair_count);
+    if (finding->reproducer != NULL && !finding->reproducer->is_verified)
+        g_string_append(text, "Its repro.sh did not show the failure.\n");
     if (finding->functions->len > 0) {
         g_string_append(text, "Shown by ");
         append_list(text, (const char *const *)finding->functions->pdata,
@@ -225,6 +229,10 @@ void append_run(GString *out, const Run *run, const char *folder)
                                target->target, target->signatures,
                                target->signatures == 1 ? "" : "s", target->silent,
                                target->findings->len, target->findings->len == 1 ? "" : "s");
+        if (target->unexamined > 0)
+            g_string_append_printf(
+                out, "  %u more failed, and the run stopped before they were examined\n",
+                target->unexamined);
         append_skips(out, target);
     }
     g_string_append_printf(out, "Took %.1f s", run_elapsed_s(run));

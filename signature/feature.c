@@ -1,5 +1,7 @@
 #include "signature/feature.h"
 
+#include <stddef.h>
+
 static const struct {
     const char *name;
     const char *title;
@@ -97,4 +99,30 @@ Feature features_commonest(FeatureSet features)
 Feature features_rarest(FeatureSet features)
 {
     return (Feature)(63 - __builtin_clzll(features));
+}
+
+static const struct {
+    FeatureSet any_of, need;
+} FOUNDATIONS[] = {
+    {HAS(TYPED_BIT_FIELDS) | HAS(UNNAMED_BIT_FIELDS) | HAS(ZERO_WIDTH_BIT_FIELDS) |
+         HAS(ALIGNED_BIT_FIELDS) | HAS(MS_STRUCT),
+     HAS(BIT_FIELDS)},
+    {HAS(WIDE_ENUMS) | HAS(PACKED_ENUMS) | HAS(FIXED_ENUMS) | HAS(ALIGNED_ENUMS), HAS(ENUMS)},
+    {HAS(EXT_VECTORS) | HAS(BOOL_VECTORS), HAS(VECTORS)},
+    {HAS(ZERO_LENGTH_ARRAYS), HAS(ARRAYS)},
+    {HAS(COMPLEX_INTEGERS), HAS(COMPLEX)},
+    {HAS(COMPLEX_FLOAT16), HAS(COMPLEX) | HAS(FLOAT16)},
+    {HAS(BF16_VECTORS), HAS(VECTORS) | HAS(BF16)},
+    {HAS(WIDE_BITINT), HAS(BITINT)},
+    {HAS(ALIGNED_POINTERS), HAS(POINTERS)},
+};
+
+FeatureSet features_foundations(FeatureSet features)
+{
+    FeatureSet foundations = 0;
+
+    for (size_t i = 0; i < sizeof FOUNDATIONS / sizeof *FOUNDATIONS; i++)
+        if (features & FOUNDATIONS[i].any_of)
+            foundations |= FOUNDATIONS[i].need;
+    return foundations;
 }

@@ -76,6 +76,8 @@ const char *feature_title(Feature feature);
 FeatureSet features_of_dialect(Dialect dialect);
 /* The smallest dialect that has all of `features`. */
 Dialect features_dialect(FeatureSet features);
+/* The more general features that these are forms of, or act on. */
+FeatureSet features_foundations(FeatureSet features);
 /* `features` is not empty. */
 Feature features_commonest(FeatureSet features);
 Feature features_rarest(FeatureSet features);

@@ -73,8 +73,6 @@ static bool is_selected(const Functions *functions, CXCursor function, const cha
 {
     CXFile file = NULL;
 
-    if (g_str_has_prefix(name, VARARGS_PREFIX))
-        return false;
     if (functions->source->only != NULL)
         return g_pattern_match_simple(functions->source->only, name);
     clang_getExpansionLocation(clang_getCursorLocation(function), &file, NULL, NULL, NULL);
@@ -128,12 +126,15 @@ static bool append_parameters(Reader *reader, CXCursor function, GArray *values)
     for (int i = 0; i < clang_Cursor_getNumArguments(function); i++) {
         CXCursor parameter = clang_Cursor_getArgument(function, (unsigned)i);
         const char *name = take_string(reader->arena, clang_getCursorSpelling(parameter));
-        Value value = {read_parameter(reader, clang_getCursorType(parameter)), *name ? name : NULL};
+        /* The function's type has the promotions of a K&R definition, and the parameter's has not.
+         */
+        CXType type = clang_getArgType(clang_getCursorType(function), (unsigned)i);
+        Value value = {read_parameter(reader, type), *name ? name : NULL};
 
         if (value.type == NULL)
             return false;
         if (!type_is_pointer(value.type))
-            reader->call_bytes += clang_Type_getSizeOf(clang_getCursorType(parameter));
+            reader->call_bytes += clang_Type_getSizeOf(type);
         g_array_append_val(values, value);
     }
     return true;
@@ -192,8 +193,13 @@ static void read_functions(const Functions *functions, Questions *questions, GAr
     Reader reader = {.arena = functions->arena, .questions = questions, .types = types};
 
     for (unsigned i = 0; i < functions->selected->len; i++) {
-        Declaration declaration = read_function(&reader, functions, functions->selected->pdata[i]);
+        const char *name = functions->selected->pdata[i];
+        Declaration declaration = {name, NULL, "it is the companion of no declared function"};
 
+        if (!g_str_has_prefix(name, VARARGS_PREFIX))
+            declaration = read_function(&reader, functions, name);
+        else if (g_hash_table_contains(functions->by_name, name + strlen(VARARGS_PREFIX)))
+            continue;
         g_array_append_val(declarations, declaration);
     }
 }

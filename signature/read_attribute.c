@@ -22,7 +22,7 @@ static enum CXChildVisitResult note_child(CXCursor cursor, CXCursor parent, CXCl
         return CXChildVisit_Break; /* attributes come first */
     }
     if (clang_equalLocations(clang_getCursorLocation(cursor), clang_getNullLocation()))
-        children->has_implied = true;
+        children->has_implied |= cursor.kind == CXCursor_UnexposedAttr;
     else
         children->has_written = true;
     if (cursor.kind == CXCursor_AlignedAttr)

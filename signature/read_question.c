@@ -71,6 +71,8 @@ unsigned ask_pack(Questions *questions, CXCursor first_field)
 
     clang_getFileLocation(clang_getRangeStart(clang_getCursorExtent(first_field)), &file, NULL,
                           NULL, &offset);
+    if (file == NULL) /* built in, as va_list is */
+        return 0;
     unsigned answer =
         ask(questions, arena_printf(questions->arena, "%d", UNPACKED_BYTES), file, offset);
 

@@ -171,6 +171,12 @@ bool type_is_scalar(const Type *type, Scalar scalar)
     return type->kind == TYPE_SCALAR && type->scalar == scalar;
 }
 
+bool type_is_boolean(const Type *type)
+{
+    return type_is_scalar(type->kind == TYPE_ENUM && type->element ? type->element : type,
+                          SCALAR_BOOL);
+}
+
 bool type_is_record(const Type *type)
 {
     return type->kind == TYPE_STRUCT || type->kind == TYPE_UNION;

@@ -95,6 +95,8 @@ const Type *type_new(Arena *arena, Type draft);
 const Type *type_copy(Arena *arena, const Type *type, GHashTable *copies);
 
 bool type_is_scalar(const Type *type, Scalar scalar);
+/* _Bool, or an enum of it. */
+bool type_is_boolean(const Type *type);
 bool type_is_record(const Type *type);
 bool type_is_vector(const Type *type);
 bool type_is_floating(const Type *type);

@@ -273,7 +273,7 @@ unsigned layout_value_bits(Layouts *layouts, const Type *integer)
     integer = type_bare(integer);
     if (integer->kind == TYPE_BITINT)
         return integer->count;
-    return type_is_scalar(integer, SCALAR_BOOL) ? 1 : 8 * (unsigned)layout_size(layouts, integer);
+    return type_is_boolean(integer) ? 1 : 8 * (unsigned)layout_size(layouts, integer);
 }
 
 unsigned layout_lanes(Layouts *layouts, const Type *vector)

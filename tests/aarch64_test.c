@@ -41,6 +41,7 @@ TEST(only_natural_alignment_counts)
 
 TEST(large_values_go_by_reference)
 {
+    expect("int f(const char *, __builtin_va_list);", "x0, [x1] -> x0");
     expect("typedef struct { char a[17]; } T; T f(T, long);", "[x0], x1 -> [x8]");
     expect("void f(" SEVEN(long) "long, _BitInt(129));", X0_TO_X6 "x7, [stack+0]");
 }

@@ -32,6 +32,9 @@ TEST(a_broken_environment_is_status_3)
                  3, "apt install qemu-user");
     expect_error(CHECK("void f(void);", "aarch64", "-c", "clang", "--run", "aarch64=true"), 3,
                  "do not run");
+    expect_error(CHECK("void f(void);", "x86_64", "-c", X86_GCC " --coverage"), 3, "--link");
+    expect_error(CHECK("void f(void);", "x86_64", "-c", "lto=clang -flto"), 3,
+                 "the object of 'lto'");
 }
 
 TEST(checking_nothing_is_no_success)

@@ -52,11 +52,14 @@ TEST(registers_that_must_survive_are_checked)
     expect_caught("aarch64", ARM_GCC, "-fcall-used-v9", "void f(void);", "call");
 }
 
-TEST(the_sign_of_char_is_no_finding)
+TEST(the_sign_of_char_and_invalid_values_are_no_finding)
 {
     Ran ran =
         CHECK("char f(char);", "x86_64", "-c", "clang -O2", "-c", "clang -O2 -funsigned-char");
 
+    assert_status(ran, 0);
+    ran = CHECK("enum e : _Bool { A }; enum e f(enum e, struct { enum e a; });", "x86_64", "-c",
+                "clang-22 -O0", "-c", "clang-22 -O2");
     assert_status(ran, 0);
 }
 
@@ -111,7 +114,7 @@ int main(void)
         PROGRAM_TEST(agreed_prototypes_are_clean),
         PROGRAM_TEST(flags_that_change_the_abi_are_caught),
         PROGRAM_TEST(registers_that_must_survive_are_checked),
-        PROGRAM_TEST(the_sign_of_char_is_no_finding),
+        PROGRAM_TEST(the_sign_of_char_and_invalid_values_are_no_finding),
         PROGRAM_TEST(a_side_is_skipped_only_for_what_it_lacks),
         PROGRAM_TEST(a_missing_helper_costs_only_its_own_calls),
         PROGRAM_TEST(a_mismatch_names_the_field_and_its_bytes),

@@ -178,6 +178,31 @@ TEST(a_seed_gives_the_same_findings_with_any_jobs)
     assert_string_equal(ids[0], ids[1]);
 }
 
+TEST(triage_brings_in_no_cause_of_its_own)
+{
+    assert_contains(member(only_finding(CHECK(SPLIT, "x86_64", GCC_AND("clang-14"), "-c",
+                                              X86_GCC " -fpack-struct=2")),
+                           "rule"),
+                    "never split");
+    assert_contains(member(only_finding(CHECK(
+                               "struct { long a[3]; } f(int, ...); void crosscall_varargs_f(long);",
+                               "x86_64", GCC_AND("tcc"))),
+                           "rule"),
+                    "hidden");
+}
+
+TEST(a_reproducer_works_from_any_folder)
+{
+    write_file("extra.h", "");
+    json_t *finding =
+        only_finding(CHECK("enum e { A } f(void);", "x86_64", "-c", "tcc -include extra.h"));
+
+    assert_int_equal(run_program(ARGV("env", "-C", format("out/findings/%s", member(finding, "id")),
+                                      "./repro.sh"))
+                         .status,
+                     1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -194,6 +219,8 @@ int main(void)
         PROGRAM_TEST(a_real_compiler_crash_is_reduced),
         PROGRAM_TEST(a_reproducer_does_not_pass_by_luck),
         PROGRAM_TEST(a_seed_gives_the_same_findings_with_any_jobs),
+        PROGRAM_TEST(triage_brings_in_no_cause_of_its_own),
+        PROGRAM_TEST(a_reproducer_works_from_any_folder),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

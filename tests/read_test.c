@@ -28,6 +28,7 @@ TEST(parameters_decay_and_qualifiers_go)
 
 TEST(variadic_arguments_are_promoted)
 {
+    expect("void f(a, b) float a; char b; {}", "void f(double a, int b);\n");
     expect("void f(int, ...); void crosscall_varargs_f(char, float, _Atomic long, enum { A });",
            "void f(int a0, ...);\nvoid crosscall_varargs_f(int a1, double a2, long a3, int a4);\n");
 }

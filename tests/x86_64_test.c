@@ -103,7 +103,8 @@ TEST(layouts)
                   "16/8 0 32 64 80");
     assert_layout("x86_64", "void f(struct { char a; long : 3; });", "2/1 0");
     assert_layout("x86_64", "void f(struct { char a; _BitInt(65) b; });", "24/8 0 64");
-    assert_layout("x86_64", "#pragma pack(2)\nvoid f(struct { char a; long b; });", "10/2 0 16");
+    assert_layout("x86_64", "#pragma pack(2)\nstruct s { char a; long b; }; void f(struct s);",
+                  "10/2 0 16");
     assert_layout("x86_64", "void f(enum __attribute__((packed)) { A = -129 });", "2/2");
     assert_layout("x86_64", "void f(struct __attribute__((ms_struct)) { int a : 1; });", "?");
 }

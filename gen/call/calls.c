@@ -25,7 +25,7 @@ static const char *send(const CallText *call, unsigned value)
         g_string_append_printf(call->out, "    %s%s = %s;\n", operands->sent, narrow->path,
                                operands->wide_sent);
     /* A conversion to _Bool compares, and does not truncate. */
-    if (!is_narrow_itself(operands) || type_is_scalar(narrow->type, SCALAR_BOOL))
+    if (!is_narrow_itself(operands) || type_is_boolean(narrow->type))
         return operands->sent;
     return arena_printf(call->arena, "(%s)%s", printer_type(call->printer, narrow->type),
                         operands->wide_sent);

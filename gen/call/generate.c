@@ -6,23 +6,6 @@
 
 enum { CASES_PER_MIX = 16, MAX_GENERATED_ARGUMENTS = 64 };
 
-/* A feature of the mix shows only where those that it builds on do. */
-static const struct {
-    FeatureSet any_of, need;
-} FOUNDATIONS[] = {
-    {HAS(TYPED_BIT_FIELDS) | HAS(UNNAMED_BIT_FIELDS) | HAS(ZERO_WIDTH_BIT_FIELDS) |
-         HAS(ALIGNED_BIT_FIELDS) | HAS(MS_STRUCT),
-     HAS(BIT_FIELDS)},
-    {HAS(WIDE_ENUMS) | HAS(PACKED_ENUMS) | HAS(FIXED_ENUMS) | HAS(ALIGNED_ENUMS), HAS(ENUMS)},
-    {HAS(EXT_VECTORS) | HAS(BOOL_VECTORS), HAS(VECTORS)},
-    {HAS(ZERO_LENGTH_ARRAYS), HAS(ARRAYS)},
-    {HAS(COMPLEX_INTEGERS), HAS(COMPLEX)},
-    {HAS(COMPLEX_FLOAT16), HAS(COMPLEX) | HAS(FLOAT16)},
-    {HAS(BF16_VECTORS), HAS(VECTORS) | HAS(BF16)},
-    {HAS(WIDE_BITINT), HAS(BITINT)},
-    {HAS(ALIGNED_POINTERS), HAS(POINTERS)},
-};
-
 /* Each mix has few features, so that rare ones also meet without the common ones. */
 static FeatureSet choose_mix(Random random, FeatureSet allowed)
 {
@@ -40,10 +23,7 @@ static FeatureSet choose_mix(Random random, FeatureSet allowed)
         if (random_chance(&random, bit & STAPLES ? 90 : bit & FAVOURITES ? density + 15 : density))
             mix |= bit & allowed;
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(FOUNDATIONS); i++)
-        if (mix & FOUNDATIONS[i].any_of)
-            mix |= FOUNDATIONS[i].need;
-    return mix & allowed;
+    return (mix | features_foundations(mix)) & allowed;
 }
 
 /* None, a few, the last free registers, or up to an odd or even stack slot. */

@@ -116,7 +116,7 @@ static void visit(const Reproducer *reproducer, const Operands *operands, const 
     } else if (!type_is_record(type) && has_gaps) {
         expect_lanes(reproducer, operands, path, type);
     } else if (!type_is_record(type)) {
-        if (type_is_scalar(type, SCALAR_BOOL))
+        if (type_is_boolean(type))
             g_string_append_printf(reproducer->setup, "        *(unsigned char *)&%s &= 1;\n",
                                    sent);
         g_string_append_printf(reproducer->checks, "        EXPECT(SAME(%s, %s));\n", sent,
@@ -155,14 +155,12 @@ static void visit_value(const Reproducer *reproducer, unsigned value)
         operands->wide_sent, operands->wide_sent, operands->sent, narrow->path, type);
     if (is_widened && narrow->depth == 0)
         g_string_truncate(reproducer->checks, checked);
-    if (is_widened && type_is_scalar(narrow->type, SCALAR_BOOL))
+    if (is_widened && type_is_boolean(narrow->type))
         g_string_append_printf(reproducer->checks, "        EXPECT(%s == %s);\n",
                                operands->wide_received, operands->sent);
     else if (is_widened)
-        g_string_append_printf(reproducer->checks, "        EXPECT((%s)%s == (%s)(%s)%s);\n",
-                               narrow->narrowing == NARROW_EITHER ? type : narrow->wide_type,
-                               operands->wide_received,
-                               narrow->narrowing == NARROW_EITHER ? type : narrow->wide_type, type,
+        g_string_append_printf(reproducer->checks, "        EXPECT(%s == (%s)(%s)%s);\n",
+                               operands->wide_received, narrow->wide_type, type,
                                operands->wide_sent);
 }
 

@@ -52,7 +52,7 @@ static ScriptType describe_type(Builder *builder, const Type *type)
                                                    : 1;
     } else if (type_is_floating(type)) {
         entry.kind = type->scalar == SCALAR_LONG_DOUBLE ? PLAN_LONG_DOUBLE : PLAN_FLOAT;
-    } else if (type_is_scalar(type, SCALAR_BOOL)) {
+    } else if (type_is_boolean(type)) {
         entry.kind = PLAN_BOOL;
     }
     return entry;

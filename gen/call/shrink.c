@@ -8,6 +8,8 @@
 
 #define CANONICAL_NAME "f"
 
+enum { MAX_FILLERS_DROPPED = 3 };
+
 typedef struct {
     Arena *arena;
     Layouts *layouts;
@@ -226,6 +228,35 @@ static const Type *substitute(const Shrinker *shrinker, const Type *type, const 
     return type_is_valid(shrinker->layouts, type) ? type : NULL;
 }
 
+/* A fault at the end of the vector registers, or of both kinds, may also show at the end of the
+ * general ones, which come a few fillers sooner. */
+static void turn_doubles_to_longs(const Shrinker *shrinker)
+{
+    const Signature *signature = shrinker->signature;
+    const char *from = type_key(shrinker->arena, type_scalar(SCALAR_DOUBLE));
+
+    for (unsigned dropped = 0; dropped <= MAX_FILLERS_DROPPED; dropped++) {
+        Draft draft = {.count = 0};
+
+        for (unsigned i = 0, left = dropped; i < signature->value_count; i++) {
+            const Type *type = signature->values[i].type;
+            const Type *changed = type->kind == TYPE_VOID
+                                      ? type
+                                      : substitute(shrinker, type, from, type_scalar(SCALAR_LONG));
+
+            if (changed == NULL)
+                return;
+            if (i >= signature->first_variadic)
+                draft_start_variadic(&draft);
+            if (i != RESULT && left > 0 && type_is_filler(type))
+                left--;
+            else
+                draft_add(&draft, changed, 1);
+        }
+        offer_with_rest(shrinker, &draft, signature->value_count);
+    }
+}
+
 static void count_leaves(const Shrinker *shrinker, const Type *type, GHashTable *seen,
                          GHashTable *repeated)
 {
@@ -307,6 +338,7 @@ static void move_values(const Shrinker *shrinker)
     remove_all(shrinker, SCALAR_LONG);
     remove_all(shrinker, SCALAR_DOUBLE);
     rearrange(shrinker);
+    turn_doubles_to_longs(shrinker);
 }
 
 void call_shrink(Arena *arena, Scope scope, const Case *subject, Symptom symptom,

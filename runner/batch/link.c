@@ -182,6 +182,20 @@ static const char *current_stand_ins(Linker *linker, Arena *arena)
     return arena_strdup(arena, linker->stand_ins->str);
 }
 
+static const char *explain_failure(Arena *arena, const Platform *platform, const Parts *parts,
+                                   const Child *child)
+{
+    g_autoptr(GString) log = g_string_new(child->err);
+
+    for (unsigned i = 0; i < platform->side_count; i++)
+        if (parts->objects[i] != NULL)
+            g_string_replace(log, parts->objects[i],
+                             arena_printf(arena, "the object of '%s'", platform->sides[i].name), 0);
+    return arena_printf(arena,
+                        "%s cannot link the sides (--link chooses another command): %s\n%.1000s",
+                        platform->link[0], child_ending(arena, child), log->str);
+}
+
 bool linker_link(Linker *linker, Arena *arena, const Parts *parts, const char **program,
                  const char **complaint, GError **error)
 {
@@ -207,6 +221,6 @@ bool linker_link(Linker *linker, Arena *arena, const Parts *parts, const char **
     if (!g_str_equal(stand_ins, current_stand_ins(linker, arena)))
         return linker_link(linker, arena, parts, program, complaint, error);
     *program = NULL;
-    *complaint = arena_printf(arena, "%s: %.1000s", child_ending(arena, &child), child.err);
+    *complaint = explain_failure(arena, platform, parts, &child);
     return true;
 }

@@ -11,7 +11,7 @@
 
 struct Host {
     unsigned jobs;
-    double timeout_s;
+    Limits limits;
     Folder temporary;
     char **environment;
     int cancel_pipe[2];
@@ -24,7 +24,7 @@ static bool fail_as_environment(GError **error, const GError *cause)
     return FAIL(error, ERROR_ENVIRONMENT, "%s", cause->message);
 }
 
-Host *host_new(unsigned jobs, double timeout_s, GError **error)
+Host *host_new(unsigned jobs, Limits limits, GError **error)
 {
     g_autoptr(GError) cause = NULL;
     g_autofree char *made = g_dir_make_tmp("crosscall-XXXXXX", &cause);
@@ -36,7 +36,7 @@ Host *host_new(unsigned jobs, double timeout_s, GError **error)
     Host *host = g_new(Host, 1);
 
     *host = (Host){jobs,
-                   timeout_s,
+                   limits,
                    {g_canonicalize_filename(made, NULL)},
                    g_get_environ(),
                    {-1, -1},
@@ -78,7 +78,7 @@ unsigned host_jobs(const Host *host)
 
 double host_timeout_s(const Host *host)
 {
-    return host->timeout_s;
+    return host->limits.timeout_s;
 }
 
 void host_cancel(const Host *host)
@@ -90,7 +90,7 @@ void host_cancel(const Host *host)
 
 bool host_run(Host *host, Arena *arena, const char *const *argv, Child *child, GError **error)
 {
-    Spawn spawn = {argv, host->environment, host->timeout_s, host->cancel_pipe[0]};
+    Spawn spawn = {argv, host->environment, host->limits, host->cancel_pipe[0]};
 
     g_async_queue_pop(host->free_jobs);
     bool ran = spawn_and_wait(arena, &spawn, child, error);

@@ -5,10 +5,17 @@
 #include "signature/error.h"
 
 #include <stdbool.h>
+#include <stdint.h>
 
 typedef struct Host Host;
 
-Host *host_new(unsigned jobs, double timeout_s, GError **error);
+/* On each child. */
+typedef struct {
+    double timeout_s;
+    uint64_t memory_bytes; /* 0 for none */
+} Limits;
+
+Host *host_new(unsigned jobs, Limits limits, GError **error);
 /* Removes the temporary folder, which host_free also does. */
 void host_remove_files(Host *host);
 void host_free(Host *host);

@@ -1,5 +1,6 @@
 #include "runner/toolchain/side.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "runner/toolchain/words.h"
@@ -50,12 +51,6 @@ bool side_parse(Arena *arena, const char *text, SideSpec *spec, GError **error)
 
     for (int i = 0; i < count; i++)
         copy[i] = arena_strdup(arena, words[i]);
-    /* A reproducer must find it from any folder. */
-    if (strchr(words[0], '/') != NULL) {
-        g_autofree char *absolute = g_canonicalize_filename(words[0], NULL);
-
-        copy[0] = arena_strdup(arena, absolute);
-    }
     spec->words = copy;
     spec->name = arena_printf(arena, "%.*s", (int)(is_named ? name_length : strlen(text)), text);
     return !g_str_equal(spec->name, ENGINE_NAME) ||
@@ -175,6 +170,14 @@ bool side_identify(Host *host, Arena *arena, const SideSpec *spec, const Target 
         !aim_at(host, arena, target, side, error))
         return false;
     side->is_multi_target = can_aim && side->family == FAMILY_CLANG;
+    if (macro_value(arena, side->macros, "__cplusplus") != NULL)
+        return FAIL(error, ERROR_INPUT, "'%s' compiles C++, and the sides must compile C",
+                    spec->name);
+    /* Such as -mx32, which keeps the target's macro. */
+    const char *pointer_bytes = macro_value(arena, side->macros, "__SIZEOF_POINTER__");
+
+    if (pointer_bytes != NULL && strtoul(pointer_bytes, NULL, 10) != target->word_bytes)
+        return true;
     /* One that says nothing about itself is taken at the user's word. */
     if (*side->macros != '\0' && macro_value(arena, side->macros, target->macro) == NULL)
         return true;

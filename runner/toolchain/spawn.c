@@ -9,7 +9,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define MAX_MEMORY_BYTES ((rlim_t)4 << 30)
 #define MAX_FILE_BYTES ((rlim_t)1 << 30)
 
 enum { MAX_OUTPUT_BYTES = 32 << 20, LOOK_INTERVAL_MS = 200 };
@@ -29,7 +28,8 @@ static void become_child(const Spawn *spawn, const char *program, const int outp
 {
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    lower_limit(RLIMIT_DATA, MAX_MEMORY_BYTES);
+    if (spawn->limits.memory_bytes > 0)
+        lower_limit(RLIMIT_DATA, spawn->limits.memory_bytes);
     lower_limit(RLIMIT_FSIZE, MAX_FILE_BYTES);
     lower_limit(RLIMIT_CORE, 0);
     dup2(outputs[OUT], STDOUT_FILENO);
@@ -83,7 +83,7 @@ static bool watch(const Spawn *spawn, pid_t pid, const int inputs[2], GString *c
 {
     struct pollfd streams[] = {
         {inputs[OUT], POLLIN, 0}, {inputs[ERR], POLLIN, 0}, {spawn->cancel_fd, POLLIN, 0}};
-    gint64 deadline = g_get_monotonic_time() + (gint64)(spawn->timeout_s * G_USEC_PER_SEC);
+    gint64 deadline = g_get_monotonic_time() + (gint64)(spawn->limits.timeout_s * G_USEC_PER_SEC);
 
     for (*end = CHILD_EXITED; *end == CHILD_EXITED;) {
         /* Once both streams are closed, the exit is a moment away. */

@@ -6,7 +6,7 @@
 typedef struct {
     const char *const *argv;
     char *const *environment;
-    double timeout_s;
+    Limits limits;
     int cancel_fd; /* readable once the child should be given up */
 } Spawn;
 

@@ -39,6 +39,35 @@ void lead_drop_failure(Lead *lead, const Failure *failure)
             kept[lead->outcome.failure_count++] = before.failures[i];
 }
 
+/* A pair that passed had nothing to hide, and no failure hides a layout or a compiler's crash. */
+static bool could_be_hidden(const Lead *lead, const Failure *failure)
+{
+    SideSet pair = SIDE_BIT(failure->caller) | SIDE_BIT(failure->callee);
+    Kind kind = kind_of(failure->symptom);
+
+    if (((kind == KIND_CALL ? lead->outcome.ran : lead->outcome.laid_out) & pair) != pair)
+        return true;
+    for (const Failure *own = lead->outcome.failures;
+         own < lead->outcome.failures + lead->outcome.failure_count; own++)
+        if ((SIDE_BIT(own->caller) | SIDE_BIT(own->callee)) == pair &&
+            (kind == KIND_CALL || kind == kind_of(own->symptom)))
+            return true;
+    return false;
+}
+
+Outcome lead_inherited(const Lead *lead, const Outcome *outcome)
+{
+    Failure *kept = ARENA_NEW(lead->arena, Failure, outcome->failure_count);
+    Outcome inherited = *outcome;
+
+    inherited.failures = kept;
+    inherited.failure_count = 0;
+    for (unsigned i = 0; i < outcome->failure_count; i++)
+        if (could_be_hidden(lead, &outcome->failures[i]))
+            kept[inherited.failure_count++] = outcome->failures[i];
+    return inherited;
+}
+
 typedef enum { PAIR_OF_TWO, PAIR_OF_ONE, PAIR_WITH_ENGINE } PairKind;
 
 static PairKind pair_kind(const Platform *platform, const Failure *failure)

@@ -29,6 +29,8 @@ void lead_free(void *lead);
 
 /* Takes out the failures that match this one. */
 void lead_drop_failure(Lead *lead, const Failure *failure);
+/* The outcome of a case made from the lead, without the failures that the making brought in. */
+Outcome lead_inherited(const Lead *lead, const Outcome *outcome);
 /* The failure to reduce on, among those that the suspects do not cover; NULL if there is none. */
 const Failure *lead_choose_witness(const Lead *lead, const Platform *platform,
                                    const GPtrArray *suspects);

@@ -13,6 +13,25 @@ static const Side *compiler_of(const Platform *platform, unsigned side, unsigned
     return &platform->sides[side < platform->compiler_count ? side : other];
 }
 
+/* The command with its relative paths made absolute, so that it works from any folder. A path is
+ * a word, or the rest of -I, -B, -L, @ or --option=, that has a slash or a dot and exists. */
+static const char *const *anchored(Arena *arena, const char *const *words)
+{
+    g_autoptr(GRegex) pattern =
+        g_regex_new("^(-[IBL]|@|--?[\\w-]+=|(?!-))([^/].*[./].*|\\..*)$", 0, 0, NULL);
+    const char **copy = ARENA_NEW(arena, const char *, g_strv_length((char **)words) + 1);
+
+    for (unsigned i = 0; words[i] != NULL; i++) {
+        g_auto(GStrv) parts = g_regex_split(pattern, words[i], 0);
+        bool is_path = g_strv_length(parts) > 2 && g_file_test(parts[2], G_FILE_TEST_EXISTS) &&
+                       (i > 0 || strchr(words[i], '/') != NULL);
+        g_autofree char *absolute = is_path ? g_canonicalize_filename(parts[2], NULL) : NULL;
+
+        copy[i] = is_path ? arena_printf(arena, "%s%s", parts[1], absolute) : words[i];
+    }
+    return copy;
+}
+
 static Build build_of(Arena *arena, const Platform *platform, unsigned side, unsigned other)
 {
     const Side *compiler = compiler_of(platform, side, other);
@@ -20,7 +39,7 @@ static Build build_of(Arena *arena, const Platform *platform, unsigned side, uns
 
     return (Build){platform->sides[side].name,
                    platform->sides[side].version,
-                   ARENA_DUP(arena, const char *, command->pdata, command->len + 1),
+                   anchored(arena, words_argv(command)),
                    side_output_suffix(compiler),
                    compiler->runtime,
                    NULL};
@@ -40,8 +59,8 @@ static Reproducer *reproducer_of(Arena *arena, const Checker *checker, const Cas
     Reproducer reproducer = {checker->suite->reproduce(arena, subject, &showing),
                              build_of(arena, platform, failure->caller, failure->callee),
                              build_of(arena, platform, failure->callee, failure->caller),
-                             platform->link,
-                             platform->run,
+                             anchored(arena, platform->link),
+                             anchored(arena, platform->run),
                              host_timeout_s(platform->host),
                              false};
 
@@ -110,7 +129,7 @@ static bool do_task(void *context, unsigned task, GError **error)
                list_assembly(trial, arena, task == TASK_LIST_CALLER, error);
     /* The user's own overrides are not meant for this run. */
     if (!host_run(trial->platform->host, arena,
-                  ARGV("env", "CALLER_CC=", "CALLEE_CC=", "LINK=", "RUN=", "sh",
+                  ARGV("/bin/sh", "-c", "unset CALLER_CC CALLEE_CC LINK RUN; exec /bin/sh \"$0\"",
                        folder_path(arena, &trial->folder, "repro.sh")),
                   &child, error))
         return false;

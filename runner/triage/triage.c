@@ -284,10 +284,13 @@ static void digest_residues(Triage *triage, Lead *lead, const Request *requests,
     if (!is_credited && fails_more(&lead->outcome, &outcomes[0]))
         credit(triage, lead->suspects->pdata[0], &origin);
     origin.generation++;
-    for (unsigned i = 0; i < RESIDUES; i++)
-        if (outcomes[i].failure_count > 0 && (i == 0 || fails_more(&outcomes[i], &outcomes[0])))
+    for (unsigned i = 0; i < RESIDUES; i++) {
+        Outcome own = lead_inherited(lead, &outcomes[i]);
+
+        if (own.failure_count > 0 && (i == 0 || fails_more(&own, &outcomes[0])))
             g_ptr_array_add(triage->leads,
-                            lead_new(triage->suite, origin, requests[i].subject, &outcomes[i]));
+                            lead_new(triage->suite, origin, requests[i].subject, &own));
+    }
 }
 
 /* The known cause with this canonical case, or else one that fails alike and needs no
@@ -433,6 +436,9 @@ bool triage_work(Triage *triage, GError **error)
 {
     while (triage->leads->len > 0)
         if (!run_round(triage, error))
-            return false;
-    return true;
+            break;
+    for (unsigned i = 0; i < triage->leads->len; i++)
+        triage->setting.results->unexamined +=
+            ((const Lead *)triage->leads->pdata[i])->origin.generation == 0;
+    return triage->leads->len == 0;
 }

@@ -102,7 +102,7 @@ const Rules SYSV_RULES = {
                 REGISTERS "calls and returns are made in x87 mode with the direction flag clear, "
                           "and keep the control bits of MXCSR and the x87 control word.",
         },
-    .upper_bits = "x86-64 psABI 3.1.2, 3.2.3: the spare bits of a _BitInt or _Bool are "
-                  "unspecified, and no other integer is promised an extension.",
+    .upper_bits = "x86-64 psABI 3.1.2, 3.2.3: no narrow integer is promised an extension, and the "
+                  "spare bits of a _BitInt or _Bool are unspecified.",
     .own_copy = PASSING "an argument in memory is a copy on the stack.",
 };

@@ -1,6 +1,8 @@
 /* Runs code that may do anything, and comes back. */
 #include <setjmp.h>
 #include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/time.h>
 
@@ -54,7 +56,10 @@ static void on_tick(int number)
 void crosscall_missing_helper(const char *name);
 void crosscall_missing_helper(const char *name)
 {
-    abandon_call((Ending){false, SYMPTOM_MISSING_HELPER, 0, name});
+    if (is_calling)
+        abandon_call((Ending){false, SYMPTOM_MISSING_HELPER, 0, name});
+    fprintf(stderr, "a side's code needs %s, so --link needs that side's flags too\n", name);
+    _Exit(EXIT_FAILURE);
 }
 
 void prepare_calls(void)
