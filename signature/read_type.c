@@ -99,7 +99,9 @@ static bool has_fixed_type(Reader *reader, CXCursor declaration)
 {
     const char *text = take_string(reader->arena, clang_getCursorPrettyPrinted(declaration, NULL));
 
-    return g_strstr_len(text, (gssize)strcspn(text, "{"), " : ") != NULL;
+    gssize head = (gssize)strcspn(text, "{");
+
+    return g_strstr_len(text, head, " : ") != NULL || g_strstr_len(text, head, "((mode(") != NULL;
 }
 
 static const Type *read_enum(Reader *reader, CXType type)

@@ -203,6 +203,17 @@ TEST(a_reproducer_works_from_any_folder)
                      1);
 }
 
+TEST(a_reduction_does_not_slide_into_another_cause)
+{
+    /* tcc also misplaces struct { long a; double b; }, which is simpler. */
+    Ran ran = CHECK("void f(struct { float v[2]; double d; });", "x86_64", GCC_AND("tcc"));
+
+    assert_contains(member(only_finding(ran), "declaration"), "{ double a[1]; }");
+    ran = CHECK("void f(struct { float v[2]; int n; });", "x86_64", GCC_AND("tcc"));
+    finding_with(ran, "declaration", "{ double a[1]; }");
+    finding_with(ran, "declaration", "{ long a; double b; }");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -221,6 +232,7 @@ int main(void)
         PROGRAM_TEST(a_seed_gives_the_same_findings_with_any_jobs),
         PROGRAM_TEST(triage_brings_in_no_cause_of_its_own),
         PROGRAM_TEST(a_reproducer_works_from_any_folder),
+        PROGRAM_TEST(a_reduction_does_not_slide_into_another_cause),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -62,9 +62,7 @@ static void add_type(FactList *list, Layouts *layouts, const ScriptType *type, c
     const Layout *layout = layout_of(layouts, type->type);
 
     add_fact(list, arena_printf(arena, "sizeof(%s)", name), layout->size_bytes);
-    add_fact(list,
-             arena_printf(arena, "%s(%s)", syntax == SYNTAX_GNU ? "__alignof__" : "_Alignof", name),
-             layout->align_bytes);
+    add_fact(list, alignment_of(arena, name, syntax), layout->align_bytes);
     if (type->kind == PLAN_LONG_DOUBLE)
         add_fact(list, LONG_DOUBLE_VALUE_BYTES, layouts_target(layouts)->long_double_value_bytes);
     for (unsigned i = 0; i < type->fields.count; i++) {

@@ -221,3 +221,12 @@ unsigned script_fact_count(const ScriptType *type)
         count += type->field_types[i] != 0;
     return count;
 }
+
+/* _Alignof is not to be trusted: gcc's gives 16 for a wide vector that it aligns to its size, and
+ * tcc's ignores a typedef's attribute. */
+const char *alignment_of(Arena *arena, const char *type, Syntax syntax)
+{
+    if (syntax == SYNTAX_GNU)
+        return arena_printf(arena, "__alignof__(%s)", type);
+    return arena_printf(arena, "offsetof(struct { char c; %s t; }, t)", type);
+}

@@ -45,5 +45,7 @@ struct Script {
 /* Marks, by index, the types that a case needs. Appends the TypeId of each that was not marked
  * before to `found`, parts first. */
 void script_mark_types(const Script *script, unsigned index, bool *marked, GArray *found);
+/* The C expression for the alignment that a type has as a member. */
+const char *alignment_of(Arena *arena, const char *type, Syntax syntax);
 /* How many of a side's facts are about this type. */
 unsigned script_fact_count(const ScriptType *type);

@@ -4,6 +4,7 @@
 #include "gen/call/draft.h"
 #include "gen/call/order.h"
 #include "gen/call/shrink_type.h"
+#include "gen/call/traits.h"
 #include "gen/call/valid.h"
 
 #define CANONICAL_NAME "f"
@@ -294,6 +295,32 @@ static void edit_repeated_leaves(const Shrinker *shrinker, const Type *type, GPt
     }
 }
 
+/* The record with a char for each plain integer member. A rarer feature may give way to a
+ * commoner one only with the smaller offsets and alignment that this leaves. */
+static const Type *with_char_members(const Shrinker *shrinker, const Type *record)
+{
+    Member *members = ARENA_DUP(shrinker->arena, Member, record->members, record->member_count);
+    Type draft = *record;
+
+    for (unsigned i = 0; i < record->member_count; i++)
+        if (!members[i].is_bit_field && members[i].type->features == 0)
+            members[i].type = type_scalar(SCALAR_CHAR);
+    draft.members = members;
+    const Type *changed = type_new(shrinker->arena, draft);
+
+    return type_is_valid(shrinker->layouts, changed) ? changed : record;
+}
+
+/* An edit that trades a feature for a new shape may fail for that shape alone. If the feature
+ * does not matter, another edit will drop it. */
+static bool may_change_cause(const Shrinker *shrinker, const Type *type, const Type *other)
+{
+    uint64_t gained = type_shapes(shrinker->layouts, other) & ~type_shapes(shrinker->layouts, type);
+
+    return (type->features & ~other->features & ~HAS(FLOATS)) &&
+           (gained & (SHAPE_MIXED | SHAPE_FLOATING | SHAPE_MISALIGNED));
+}
+
 static void edit_value(const Shrinker *shrinker, unsigned value, bool is_alone)
 {
     const Type *type = shrinker->signature->values[value].type;
@@ -303,11 +330,19 @@ static void edit_value(const Shrinker *shrinker, unsigned value, bool is_alone)
     if (type->kind != TYPE_VOID)
         edit_repeated_leaves(shrinker, type, edited);
     for (unsigned i = 0; i < edited->len; i++) {
-        offer_replaced(shrinker, value, edited->pdata[i]);
+        const Type *other = edited->pdata[i];
+
+        if (may_change_cause(shrinker, type, other))
+            continue;
+
+        offer_replaced(shrinker, value, other);
+        if (type_is_record(other) && other->features < type->features &&
+            other->features > (HAS(FLOATS) | HAS(STRUCTS)))
+            offer_replaced(shrinker, value, with_char_members(shrinker, other));
         /* A smaller type may meet the same edge only after more fillers. */
         if (is_alone && value != RESULT &&
             shrinker->placement->values[value].edges & (EDGE_SPILLED | EDGE_REALIGNED))
-            offer_at_edge(shrinker, value, edited->pdata[i]);
+            offer_at_edge(shrinker, value, other);
     }
 }
 

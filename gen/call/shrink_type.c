@@ -73,6 +73,8 @@ static void offer_stand_ins(const Editor *editor)
     if (type_is_scalar(type, SCALAR_UNSIGNED_INT128) ||
         (type->kind == TYPE_BITINT && size_bytes == 16))
         offer_type(editor, type_scalar(SCALAR_INT128));
+    if (type->kind == TYPE_ENUM)
+        offer_type(editor, type_scalar(SCALAR_UNSIGNED_INT));
     if (type_is_scalar(type, SCALAR_BF16) || type_is_scalar(type, SCALAR_FP16))
         offer_type(editor, type_scalar(SCALAR_FLOAT16));
     if (type->kind == TYPE_SCALAR && size_bytes <= 8)

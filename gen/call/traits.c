@@ -28,8 +28,6 @@ uint64_t vector_shapes(Layouts *layouts, const Type *vector)
            when(lanes != round_up_to_power_of_2(lanes), SHAPE_ODD_LANES);
 }
 
-static uint64_t type_shapes(Layouts *layouts, const Type *type);
-
 static uint64_t record_shapes(Layouts *layouts, const Type *record)
 {
     const Layout *layout = layout_of(layouts, record);
@@ -42,7 +40,8 @@ static uint64_t record_shapes(Layouts *layouts, const Type *record)
 
         uint64_t own = type_shapes(layouts, member->type);
 
-        has_integer |= !(own & SHAPE_FLOATING) && natural->size_bytes > 0 && !member->is_bit_field;
+        has_integer |= !(own & SHAPE_FLOATING) && natural->size_bytes > 0 &&
+                       !(member->is_bit_field && member->is_unnamed);
         shapes |=
             own | when(member->type->features & (HAS(STRUCTS) | HAS(UNIONS)), SHAPE_NESTED) |
             when(natural->size_bytes == 0, SHAPE_ZERO_SIZE_PART) |
@@ -52,7 +51,7 @@ static uint64_t record_shapes(Layouts *layouts, const Type *record)
     return shapes | when(has_integer && shapes & SHAPE_FLOATING, SHAPE_MIXED);
 }
 
-static uint64_t type_shapes(Layouts *layouts, const Type *type)
+uint64_t type_shapes(Layouts *layouts, const Type *type)
 {
     uint64_t shapes = type->element ? type_shapes(layouts, type->element) : 0;
 

@@ -37,4 +37,6 @@ typedef enum {
 /* The ways in which a vector can differ from one of 8 or 16 bytes with several lanes. */
 #define ODD_VECTOR_SHAPES (SHAPE_TINY_VECTOR | SHAPE_WIDE_VECTOR | SHAPE_ONE_LANE | SHAPE_ODD_LANES)
 
+/* Those that hold somewhere in the type. */
+uint64_t type_shapes(Layouts *layouts, const Type *type);
 uint64_t vector_shapes(Layouts *layouts, const Type *vector);

@@ -116,8 +116,7 @@ bool type_is_valid(Layouts *layouts, const Type *type)
 
 bool type_is_passable(const Type *type)
 {
-    return type_unaligned(type)->kind != TYPE_ARRAY &&
-           !type_is_scalar(type_bare(type), SCALAR_FP16);
+    return type_unaligned(type)->kind != TYPE_ARRAY;
 }
 
 static bool is_valid_throughout(Layouts *layouts, const Type *type)

@@ -33,7 +33,7 @@ static const struct {
     [FEATURE_PRAGMA_PACK] = {"#pragma pack(push, 1)\ntypedef " PLAIN " @;\n#pragma pack(pop)",
                              "sizeof(@) == 3"},
     [FEATURE_ALIGNED_TYPEDEFS] = {"typedef char @" ATTRIBUTE("aligned(2)") ";",
-                                  "__alignof__(@) == 2"},
+                                  "sizeof(struct { char c; @ d; }) == 4 || sizeof(" PLAIN ") == 3"},
     [FEATURE_EMPTY_STRUCTS] = {"typedef struct { } @;", "1"},
     [FEATURE_PADDING_ONLY] = {"typedef struct { int : 8; } @;", "1"},
     [FEATURE_ZERO_LENGTH_ARRAYS] = {"typedef struct { int a, b[0]; } @;", "1"},
