@@ -58,7 +58,7 @@ uint64_t type_shapes(Layouts *layouts, const Type *type)
     if (type_is_record(type))
         return record_shapes(layouts, type);
     if (type_is_vector(type))
-        return shapes | vector_shapes(layouts, type);
+        return shapes | SHAPE_FLOATING | vector_shapes(layouts, type);
     if (type->kind == TYPE_ALIGNED) {
         unsigned natural = layout_of(layouts, type->element)->align_bytes;
 

@@ -5,7 +5,7 @@
 
 typedef enum {
     /* Somewhere in the type. */
-    SHAPE_FLOATING = 1 << 0,
+    SHAPE_FLOATING = 1 << 0, /* or any vector, which takes the same registers */
     SHAPE_NESTED = 1 << 1,
     SHAPE_PADDED = 1 << 2,
     SHAPE_MISALIGNED = 1 << 3,

@@ -100,8 +100,10 @@ bool type_is_valid(Layouts *layouts, const Type *type)
         return !is_flexible(element) &&
                (element->kind != TYPE_ALIGNED || is_settled(layouts, element)) &&
                layout_size(layouts, element) % layout_of(layouts, element)->align_bytes == 0;
-    case TYPE_ALIGNED:
-        return !is_flexible(element);
+    case TYPE_ALIGNED: /* a misaligned atomic object cannot be read */
+        return !is_flexible(element) &&
+               (type_unaligned(element)->kind != TYPE_ATOMIC ||
+                type->align_bytes >= layout_of(layouts, element)->align_bytes);
     case TYPE_ATOMIC:
         element = type_unaligned(element);
         return element->kind != TYPE_ARRAY && element->kind != TYPE_ATOMIC &&
