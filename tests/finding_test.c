@@ -149,6 +149,14 @@ TEST(a_real_compiler_crash_is_reduced)
     assert_int_equal(run_reproducer(finding, "CALLER_CC=clang-22 --target=aarch64-linux-gnu"), 0);
 }
 
+TEST(crashes_that_differ_only_in_their_operands_are_one)
+{
+    Ran ran = CHECK("void f(long, ...); int g(double, char, ...);", "aarch64", "-c",
+                    "clang-14 -O2 -mllvm -global-isel");
+
+    assert_string_equal(member(only_finding(ran), "functions"), "[\"f\",\"g\"]");
+}
+
 TEST(a_reproducer_does_not_pass_by_luck)
 {
     Ran ran = CHECK("typedef float V __attribute__((vector_size(4))); void f(long, ...); void "
@@ -228,6 +236,7 @@ int main(void)
         PROGRAM_TEST(one_cause_has_one_id_whatever_shows_it),
         PROGRAM_TEST(a_known_cause_hides_no_second_one),
         PROGRAM_TEST(a_real_compiler_crash_is_reduced),
+        PROGRAM_TEST(crashes_that_differ_only_in_their_operands_are_one),
         PROGRAM_TEST(a_reproducer_does_not_pass_by_luck),
         PROGRAM_TEST(a_seed_gives_the_same_findings_with_any_jobs),
         PROGRAM_TEST(triage_brings_in_no_cause_of_its_own),

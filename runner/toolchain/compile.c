@@ -69,7 +69,7 @@ static const char *find_message(Arena *arena, const char *log, const char *const
         g_autoptr(GMatchInfo) match = NULL;
 
         if (g_regex_match(pattern, log, 0, &match)) {
-            g_autofree char *line = g_match_info_fetch(match, 1);
+            g_autofree char *line = g_match_info_expand_references(match, "\\1\\2", NULL);
             g_autofree char *clean = g_regex_replace_literal(noise, line, -1, 0, "", 0, NULL);
             g_autofree char *short_line =
                 g_utf8_substring(clean, 0, MIN(g_utf8_strlen(clean, -1), 200));
@@ -80,13 +80,17 @@ static const char *find_message(Arena *arena, const char *log, const char *const
     return NULL;
 }
 
+/* What follows it spells out the operands and their types, of which only an opcode is kept. */
+#define BACKEND_ERROR "((?:error in backend|LLVM ERROR): [^:\n]*)"
+
 static const char *find_crash(Arena *arena, const char *log)
 {
     const char *message = find_message(
         arena, log,
         ARGV("(internal compiler error: .*)", "(Assertion .* failed)", "(UNREACHABLE executed.*)",
-             "(error in backend: .*)", "(LLVM ERROR: .*)",
-             "(?s)Assembler messages:.*?(Error: [^\n]*)", "(Killed signal terminated program.*)"));
+             BACKEND_ERROR "(: [a-z]+)(?: \\(in function|\\n)", BACKEND_ERROR ".*?( G_[A-Z_]+)",
+             BACKEND_ERROR, "(?s)Assembler messages:.*?(Error: [^\n]*)",
+             "(Killed signal terminated program.*)"));
     /* With no message, LLVM's stack dump tells crashes apart: by the innermost named function
      * below the signal handler, or else by the stage. */
     const char *place =

@@ -153,8 +153,8 @@ static bool may_show(const Triage *triage, const Cause *cause, const Case *subje
            cause_pattern_in(cause, triage->suite->profile(arena, cause->scope, subject)) != NULL;
 }
 
-/* The known causes that the lead may show. Those that need no second run are settled at once:
- * a crash is told by its message, and a cause that every case has cannot be taken out. */
+/* The known causes that the lead may show. Those that cannot be stripped are settled at once:
+ * a crash is told by its message alone, and a cause that every case has cannot be taken out. */
 static GPtrArray *find_suspects(Triage *triage, Lead *lead)
 {
     g_autoptr(Arena) arena = arena_new();
@@ -165,8 +165,9 @@ static GPtrArray *find_suspects(Triage *triage, Lead *lead)
 
         if (!may_show(triage, cause, lead->subject, &lead->outcome))
             continue;
-        if (cause->finding->kind != KIND_COMPILER_CRASH &&
-            without(triage, arena, lead->subject, cause, STRIP_WHOLE) != NULL) {
+        const Case *stripped = without(triage, arena, lead->subject, cause, STRIP_WHOLE);
+
+        if (stripped != NULL && stripped != lead->subject) {
             g_ptr_array_add(suspects, cause);
             continue;
         }
