@@ -108,7 +108,9 @@ void target_run_add_skip(TargetRun *run, const char *function, const char *side,
             return;
         }
     }
-    Skip skip = {arena_strdup(run->arena, function), side, arena_strdup(run->arena, reason), count};
+    /* A reason may quote a path, which can be in any encoding. */
+    g_autofree char *text = g_utf8_make_valid(reason, -1);
+    Skip skip = {arena_strdup(run->arena, function), side, arena_strdup(run->arena, text), count};
 
     g_array_append_val(run->skips, skip);
 }

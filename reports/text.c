@@ -194,17 +194,33 @@ static void append_skips(GString *out, const TargetRun *run)
 
         target_run_add_skip(summary, skip->function, skip->side, skip->reason, skip->count, true);
     }
-    for (unsigned i = 0; i < MIN(summary->skips->len, MAX_LISTED); i++) {
-        const Skip *skip = &g_array_index(summary->skips, Skip, i);
+    g_autofree bool *is_shown = g_new0(bool, summary->skips->len + 1);
+    const Skip *skips = (const Skip *)(void *)summary->skips->data;
 
-        g_string_append_printf(out, "  %s skipped %s", skip->side ? skip->side : "every side",
-                               skip->function);
-        if (skip->count > 1)
-            g_string_append_printf(out, " and %" PRIu64 " more", skip->count - 1);
-        g_string_append_printf(out, ": %s\n", skip->reason);
+    for (unsigned i = 0, lines = 0; i < summary->skips->len; i++) {
+        g_autoptr(GPtrArray) sides = g_ptr_array_new();
+
+        if (is_shown[i])
+            continue;
+        if (lines++ == MAX_LISTED) {
+            g_string_append(out, "  (report.json lists further skips)\n");
+            break;
+        }
+        /* Sides that skipped alike share a line. */
+        for (unsigned n = i; n < summary->skips->len; n++) {
+            if (skips[n].count == skips[i].count &&
+                g_str_equal(skips[n].function, skips[i].function) &&
+                g_str_equal(skips[n].reason, skips[i].reason)) {
+                g_ptr_array_add(sides, (void *)(skips[n].side ? skips[n].side : "every side"));
+                is_shown[n] = true;
+            }
+        }
+        append_list(g_string_append(out, "  "), (const char *const *)sides->pdata, sides->len);
+        g_string_append_printf(out, " skipped %s", skips[i].function);
+        if (skips[i].count > 1)
+            g_string_append_printf(out, " and %" PRIu64 " more", skips[i].count - 1);
+        g_string_append_printf(out, ": %s\n", skips[i].reason);
     }
-    if (summary->skips->len > MAX_LISTED)
-        g_string_append(out, "  (report.json lists further skips)\n");
 }
 
 void append_run(GString *out, const Run *run, const char *folder)

@@ -70,6 +70,16 @@ TEST(a_call_that_crashes_hangs_or_exits)
     expect_bad_call("__builtin__exit(0);", "ends the program");
 }
 
+TEST(a_case_that_spoils_the_link)
+{
+    Ran ran = CHECK(THREE_FUNCTIONS, "x86_64", "-c",
+                    wrapper("echo 'extern int absent; int *spoiler = &absent;' >>\"$1\""));
+
+    assert_status(ran, 0);
+    assert_string_equal(member(ran.report, "signatures"), "2");
+    assert_contains(member(ran.report, "skipped"), "undefined reference to `absent'");
+}
+
 TEST(an_interrupt_leaves_no_process_or_file)
 {
     const char *side = wrapper("echo $$ >pid; kill -INT $PPID; exec sleep 1000");
@@ -87,6 +97,7 @@ int main(void)
         PROGRAM_TEST(a_compiler_that_crashes_hangs_or_babbles),
         PROGRAM_TEST(a_compiler_that_rejects_one_signature),
         PROGRAM_TEST(a_call_that_crashes_hangs_or_exits),
+        PROGRAM_TEST(a_case_that_spoils_the_link),
         PROGRAM_TEST(an_interrupt_leaves_no_process_or_file),
     };
 

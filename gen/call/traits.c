@@ -79,7 +79,8 @@ static Traits type_traits(Layouts *layouts, const Type *type)
                     type_shapes(layouts, type) |
                         (type_is_record(type_bare(type)) ? SHAPE_RECORD : SHAPE_BARE) |
                         (layout->size_bytes > 16 ? SHAPE_LARGE : SHAPE_SMALL) |
-                        when(layout->align_bytes > 16, SHAPE_OVER_ALIGNED)};
+                        when(layout->align_bytes > 16, SHAPE_OVER_ALIGNED) |
+                        when(type->kind == TYPE_SCALAR && layout->size_bytes < 8, SHAPE_NARROW)};
 }
 
 static Profile profile_of(Arena *arena, Layouts *layouts, const Signature *signature,

@@ -28,10 +28,11 @@ typedef enum {
     SHAPE_SMALL = 1 << 19,
     SHAPE_LARGE = 1 << 20,
     SHAPE_OVER_ALIGNED = 1 << 21,
+    SHAPE_NARROW = 1 << 22, /* a scalar that is smaller than a filler */
     /* Its place in the call. The Edges follow. */
-    SHAPE_RESULT = 1 << 22,
-    SHAPE_VARIADIC = 1 << 23,
-    SHAPE_FIRST_EDGE = 1 << 24,
+    SHAPE_RESULT = 1 << 23,
+    SHAPE_VARIADIC = 1 << 24,
+    SHAPE_FIRST_EDGE = 1 << 25,
 } Shapes;
 
 /* The ways in which a vector can differ from one of 8 or 16 bytes with several lanes. */

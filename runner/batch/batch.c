@@ -290,14 +290,27 @@ static Cases slice(Cases cases, unsigned first, unsigned end)
     return (Cases){cases.checker, cases.requests + first, cases.outcomes + first, end - first};
 }
 
-/* A compiler may time out on a batch and not on its halves. */
-static bool check_apart(Cases cases, Arena *arena, const char *complaint, GError **error)
+/* The case is skipped, unless not even the suite's own case can be built. */
+static bool give_up(Cases alone, Arena *arena, const char *complaint, GError **error)
 {
-    const Platform *platform = cases.checker->platform;
+    const Platform *platform = alone.checker->platform;
+    Request simplest = {alone.checker->suite->stress_case, alone.requests->sides, DEPTH_SCREEN};
+    const char **skips = ARENA_NEW(arena, const char *, platform->side_count);
 
-    if (cases.count == 1)
+    if (alone.requests->subject == simplest.subject)
         return FAIL(error, ERROR_ENVIRONMENT, "cannot build a test program for %s: %s",
                     platform->target->name, complaint);
+    for (unsigned side = 0; side < platform->compiler_count; side++)
+        skips[side] = complaint;
+    *alone.outcomes = (Outcome){.skips = skips, .observation = ""};
+    return check_batch((Cases){alone.checker, &simplest, &(Outcome){0}, 1}, arena, error);
+}
+
+/* A compiler may time out on a batch and not on its halves, and one case may spoil a link. */
+static bool check_apart(Cases cases, Arena *arena, const char *complaint, GError **error)
+{
+    if (cases.count == 1)
+        return give_up(cases, arena, complaint, error);
     return check_batch(slice(cases, 0, cases.count / 2), arena, error) &&
            check_batch(slice(cases, cases.count / 2, cases.count), arena, error);
 }

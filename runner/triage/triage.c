@@ -1,8 +1,8 @@
 #include "runner/triage/triage.h"
 
 #include "runner/triage/blame.h"
-#include "runner/triage/lead.h"
 #include "runner/triage/reproduce.h"
+#include "runner/triage/residue.h"
 
 enum {
     MAX_REDUCTIONS = 6,   /* at a time: each may turn out to be the cause of those that wait */
@@ -115,42 +115,10 @@ bool triage_expects_failure(const Triage *triage, const Case *subject)
         if (cause->scope.variant != profiled)
             profile = triage->suite->profile(arena, cause->scope, subject);
         profiled = cause->scope.variant;
-        if (cause_pattern_in(cause, profile) != NULL)
+        if (cause_has_pattern_in(cause, profile))
             return true;
     }
     return false;
-}
-
-/* NULL if the cause cannot be taken out of the case. */
-static const Case *without(const Triage *triage, Arena *arena, const Case *subject,
-                           const Cause *cause, Stripping how)
-{
-    for (unsigned i = 0; i < cause->patterns->len && subject != NULL; i++)
-        subject = triage->suite->strip(arena, cause->scope, subject,
-                                       g_array_index(cause->patterns, Traits, i), how);
-    return subject;
-}
-
-static bool shares_failure(const Cause *cause, const Outcome *outcome)
-{
-    for (unsigned i = 0; i < outcome->failure_count; i++)
-        if (cause_has_failure(cause, &outcome->failures[i]))
-            return true;
-    return false;
-}
-
-/* One cause can fail in several ways, such as a misplaced value and a misaligned stack. */
-static bool may_show(const Triage *triage, const Cause *cause, const Case *subject,
-                     const Outcome *outcome)
-{
-    g_autoptr(Arena) arena = arena_new();
-    Kind kind = cause->finding->kind;
-
-    if (kind == KIND_COMPILER_CRASH)
-        return shares_failure(cause, outcome);
-    return (shares_failure(cause, outcome) ||
-            cause->at_fault & sides_at_fault(triage->platform, outcome, kind)) &&
-           cause_pattern_in(cause, triage->suite->profile(arena, cause->scope, subject)) != NULL;
 }
 
 /* The known causes that the lead may show. Those that cannot be stripped are settled at once:
@@ -163,15 +131,15 @@ static GPtrArray *find_suspects(Triage *triage, Lead *lead)
     for (unsigned i = 0; i < triage->causes->len; i++) {
         Cause *cause = triage->causes->pdata[i];
 
-        if (!may_show(triage, cause, lead->subject, &lead->outcome))
+        if (!cause_may_show(cause, lead->subject, &lead->outcome))
             continue;
-        const Case *stripped = without(triage, arena, lead->subject, cause, STRIP_WHOLE);
+        const Case *stripped = cause_strip(cause, arena, lead->subject, STRIP_WHOLE);
 
         if (stripped != NULL && stripped != lead->subject) {
             g_ptr_array_add(suspects, cause);
             continue;
         }
-        if (shares_failure(cause, &lead->outcome))
+        if (cause_shares_failure(cause, &lead->outcome))
             credit(triage, cause, &lead->origin);
         for (unsigned n = 0; n < cause->failures->len; n++)
             lead_drop_failure(lead, &g_array_index(cause->failures, Failure, n));
@@ -226,74 +194,6 @@ static bool assign(Triage *triage, Lead *lead)
     return true;
 }
 
-/* The lead without its suspects, all but `kept` if that is one. */
-static const Case *residue(const Triage *triage, Lead *lead, const Cause *kept, Stripping how)
-{
-    const Case *subject = lead->subject;
-
-    for (unsigned i = 0; i < lead->suspects->len; i++) {
-        const Case *less =
-            lead->suspects->pdata[i] == kept
-                ? NULL
-                : without(triage, lead->arena, subject, lead->suspects->pdata[i], how);
-
-        subject = less ? less : subject;
-    }
-    return subject;
-}
-
-/* Two residues look for other causes: one keeps the other values' places, the other the rest of
- * the suspect values. With several suspects, each is also left in alone, to see which show. */
-enum { RESIDUES = 2 };
-
-static void propose_residues(const Triage *triage, Lead *lead, GArray *requests)
-{
-    for (unsigned i = 0; i < RESIDUES + (lead->suspects->len > 1 ? lead->suspects->len : 0); i++) {
-        const Cause *kept = i < RESIDUES ? NULL : lead->suspects->pdata[i - RESIDUES];
-        Request request = {residue(triage, lead, kept, i == 1 ? STRIP_LEAST : STRIP_WHOLE),
-                           ALL_SIDES, DEPTH_SCREEN};
-
-        g_array_append_val(requests, request);
-    }
-}
-
-static bool fails_more(const Outcome *outcome, const Outcome *other)
-{
-    for (const Failure *failure = outcome->failures;
-         failure < outcome->failures + outcome->failure_count; failure++) {
-        const Failure *twin = outcome_failure(other, failure->caller, failure->callee);
-
-        if (twin == NULL || twin->symptom != failure->symptom ||
-            !g_str_equal(twin->detail, failure->detail))
-            return true;
-    }
-    return false;
-}
-
-static void digest_residues(Triage *triage, Lead *lead, const Request *requests,
-                            const Outcome *outcomes)
-{
-    Origin origin = lead->origin;
-    bool is_credited = false;
-
-    for (unsigned i = RESIDUES; i < lead->request_count; i++) {
-        if (fails_more(&outcomes[i], &outcomes[0])) {
-            credit(triage, lead->suspects->pdata[i - RESIDUES], &origin);
-            is_credited = true;
-        }
-    }
-    if (!is_credited && fails_more(&lead->outcome, &outcomes[0]))
-        credit(triage, lead->suspects->pdata[0], &origin);
-    origin.generation++;
-    for (unsigned i = 0; i < RESIDUES; i++) {
-        Outcome own = lead_inherited(lead, &outcomes[i]);
-
-        if (own.failure_count > 0 && (i == 0 || fails_more(&own, &outcomes[0])))
-            g_ptr_array_add(triage->leads,
-                            lead_new(triage->suite, origin, requests[i].subject, &own));
-    }
-}
-
 /* The known cause with this canonical case, or else one that fails alike and needs no
  * more than this case has: reductions that run side by side can end in two forms of one cause. */
 static Cause *find_cause(const Triage *triage, const Reduced *reduced)
@@ -313,7 +213,7 @@ static Cause *find_cause(const Triage *triage, const Reduced *reduced)
         bool blames_alike = !(at_fault & ~cause->at_fault) || at_fault & cause->at_fault;
 
         if (alike == NULL && cause->finding->kind == draft.kind && blames_alike &&
-            may_show(triage, cause, reduced->subject, reduced->outcome))
+            cause_may_show(cause, reduced->subject, reduced->outcome))
             alike = cause;
     }
     return alike;
@@ -334,35 +234,13 @@ static Cause *add_cause(Triage *triage, const Lead *lead, const Reduced *reduced
     if (!add_reproducer(arena, checker, reduced->subject, reduced->outcome, reduced->witness,
                         &draft, error))
         return NULL;
-    Cause *cause = cause_new(add_finding(triage, draft, &lead->origin),
+    Cause *cause = cause_new(checker, add_finding(triage, draft, &lead->origin),
                              scope_of(triage->platform, reduced->witness));
 
     g_ptr_array_add(triage->causes, cause);
     cause->at_fault = sides_at_fault(triage->platform, reduced->outcome, draft.kind);
     credit(triage, cause, &lead->origin);
     return triage->setting.announce(cause->finding, triage->setting.context, error) ? cause : NULL;
-}
-
-/* A reduction changes types, so the lead may lack the traits of its own cause. It has those of
- * some case on the way down, and the smallest such becomes a pattern too. */
-static void learn(Triage *triage, Cause *cause, const Lead *lead, const Reduced *reduced)
-{
-    g_autoptr(Arena) arena = arena_new();
-    Profile trail = reduction_trail(lead->reduction),
-            own = triage->suite->profile(arena, cause->scope, lead->subject);
-
-    for (unsigned i = 0; i < reduced->outcome->failure_count; i++) {
-        Failure failure = reduced->outcome->failures[i];
-
-        if (kind_of(failure.symptom) != cause->finding->kind || cause_has_failure(cause, &failure))
-            continue;
-        failure.detail = arena_strdup(triage->setting.results->arena, failure.detail);
-        g_array_append_val(cause->failures, failure);
-    }
-    cause_add_pattern(cause, trail.parts[trail.count - 1]);
-    while (trail.count > 1 && !profile_has(own, trail.parts[trail.count - 1]))
-        trail.count--;
-    cause_add_pattern(cause, trail.parts[trail.count - 1]);
 }
 
 /* The lead then goes back to be stripped of its cause, in case it has another. */
@@ -376,7 +254,7 @@ static bool conclude(Triage *triage, Lead *lead, const Reduced *reduced, GError 
         if (cause == NULL && (cause = add_cause(triage, lead, reduced, error)) == NULL)
             return false;
         credit(triage, cause, &lead->origin);
-        learn(triage, cause, lead, reduced);
+        cause_learn(cause, reduced->outcome, lead->subject, reduction_trail(lead->reduction));
     }
     /* Unreduced, it stands for all of its causes. */
     lead->origin.generation +=
@@ -400,10 +278,20 @@ static void propose(Triage *triage, GArray *requests)
         if (lead->reduction != NULL)
             reduction_propose(lead->reduction, requests);
         else if (lead->suspects != NULL)
-            propose_residues(triage, lead, requests);
+            residues_propose(lead, requests);
         lead->request_count = requests->len - lead->first_request;
         i++;
     }
+}
+
+static void digest_residues(Triage *triage, const Lead *lead, const Request *requests,
+                            const Outcome *outcomes)
+{
+    g_autoptr(GPtrArray) shown = g_ptr_array_new();
+
+    residues_digest(lead, requests, outcomes, shown, triage->leads);
+    for (unsigned i = 0; i < shown->len; i++)
+        credit(triage, shown->pdata[i], &lead->origin);
 }
 
 static bool run_round(Triage *triage, GError **error)
