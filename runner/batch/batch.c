@@ -302,7 +302,8 @@ static bool give_up(Cases alone, Arena *arena, const char *complaint, GError **e
                     platform->target->name, complaint);
     for (unsigned side = 0; side < platform->compiler_count; side++)
         skips[side] = complaint;
-    *alone.outcomes = (Outcome){.skips = skips, .observation = ""};
+    *alone.outcomes =
+        (Outcome){.skips = skips, .failures = ARENA_NEW(arena, Failure, 0), .observation = ""};
     return check_batch((Cases){alone.checker, &simplest, &(Outcome){0}, 1}, arena, error);
 }
 
