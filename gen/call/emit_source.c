@@ -68,8 +68,8 @@ static void emit_type(Emitter *emitter, TypeId id)
     /* A compiler that only warns that it ignores the attribute must refuse the case instead. */
     if (type->type->is_transparent && type->fields.count > 0)
         g_string_append_printf(emitter->out,
-                               "int takes_transparent_%s(%s); enum { shows_%s = sizeof "
-                               "takes_transparent_%s(((%s *)0)->a) };\n",
+                               "int needs_transparent_union_%s(%s); enum { shows_%s = sizeof "
+                               "needs_transparent_union_%s(((%s *)0)->a) };\n",
                                name, name, name, name, name);
     if (!type->has_bit_fields)
         return;
