@@ -18,6 +18,8 @@ static void append_features(GString *out, FeatureSet features)
     unsigned count = 0;
 
     features &= ~(HAS(FLOATS) | HAS(TYPED_BIT_FIELDS) | features_foundations(features));
+    if (features & HAS(FLEXIBLE_ARRAYS))
+        features &= ~HAS(ARRAYS);
     if (features != HAS(STRUCTS))
         features &= ~HAS(STRUCTS);
     for (; features != 0 && count < TITLE_FEATURES;
