@@ -33,6 +33,11 @@ typedef struct {
     const char *detail;
 } Failure;
 
+static inline bool symptom_is_fault(Symptom symptom)
+{
+    return symptom >= SYMPTOM_FAULT && symptom < SYMPTOM_FAULT + FAULT_COUNT;
+}
+
 /* What a part of a case has that a failure may depend on. */
 typedef struct {
     FeatureSet features;

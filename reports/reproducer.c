@@ -28,8 +28,9 @@ static const char CRASH_CHECK[] =
 static void append_words(GString *out, const char *const *words, const char *input,
                          const char *output)
 {
+    g_autoptr(GRegex) files = g_regex_new("(\\" INPUT_WORD "|\\" OUTPUT_WORD ")", 0, 0, NULL);
+
     for (const char *const *word = words; *word != NULL; word++) {
-        g_autoptr(GRegex) files = g_regex_new("(\\" INPUT_WORD "|\\" OUTPUT_WORD ")", 0, 0, NULL);
         g_auto(GStrv) parts = g_regex_split(files, *word, 0);
 
         g_string_append(out, word == words ? "" : " ");

@@ -69,3 +69,8 @@ static inline void placement_add_piece(ValuePlacement *value, Piece piece)
     g_assert(value->piece_count < MAX_PIECES);
     value->pieces[value->piece_count++] = piece;
 }
+
+static inline bool placement_is_on_stack(const ValuePlacement *value)
+{
+    return value->piece_count > 0 && value->pieces[0].reg == NULL;
+}

@@ -108,7 +108,7 @@ const char *call_broken_rule(Arena *arena, const Evidence *evidence, const Failu
 {
     const Abi *abi = evidence->target->abi;
 
-    if (failure->symptom >= SYMPTOM_FAULT && failure->symptom < SYMPTOM_FAULT + FAULT_COUNT)
+    if (symptom_is_fault(failure->symptom))
         return abi->rules->faults[failure->symptom - SYMPTOM_FAULT];
     switch (failure->symptom) {
     case SYMPTOM_LAYOUT:

@@ -342,8 +342,7 @@ Sources call_reproduce(Arena *arena, const Case *subject, const Showing *showing
                        checks = g_string_new(NULL);
     g_autoptr(Printer) printer = printer_new(header, NAMES_USERS);
     g_autoptr(Layouts) layouts = layouts_new(showing->scope.target);
-    bool is_fault =
-        showing->symptom >= SYMPTOM_FAULT && showing->symptom < SYMPTOM_FAULT + FAULT_COUNT;
+    bool is_fault = symptom_is_fault(showing->symptom);
     Reproducer reproducer = {
         arena,
         layouts,

@@ -247,7 +247,7 @@ static void conclude(Batch *batch, unsigned index)
     }
     outcome->ran = outcome->laid_out & ~batch->without_call[index];
     for (unsigned i = 0; i < count; i++) {
-        SideSet pair = SIDE_BIT(all[i].caller) | SIDE_BIT(all[i].callee);
+        SideSet pair = failure_sides(&all[i]);
         Failure failure = all[i];
 
         /* Both sides' own code runs, so the call went astray. */

@@ -43,3 +43,9 @@ const Outcome *checker_check(const Checker *checker, Arena *arena, const Request
 
 /* NULL if the pair passed or did not run. */
 const Failure *outcome_failure(const Outcome *outcome, unsigned caller, unsigned callee);
+
+/* The pair, whichever side is the caller. */
+static inline SideSet failure_sides(const Failure *failure)
+{
+    return SIDE_BIT(failure->caller) | SIDE_BIT(failure->callee);
+}

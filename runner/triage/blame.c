@@ -51,7 +51,7 @@ static const char *describe(Arena *arena, const Suite *suite, const Case *subjec
         [FAULT_CONTROL_STATE] = "the processor's control state was changed",
     };
 
-    if (failure->symptom >= SYMPTOM_FAULT && failure->symptom < SYMPTOM_FAULT + FAULT_COUNT)
+    if (symptom_is_fault(failure->symptom))
         return FAULTS[failure->symptom - SYMPTOM_FAULT];
     if (kind_is_compilers(kind_of(failure->symptom)))
         return arena_strdup(arena, failure->detail);

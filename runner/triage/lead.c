@@ -42,15 +42,14 @@ void lead_drop_failure(Lead *lead, const Failure *failure)
 /* A pair that passed had nothing to hide, and no failure hides a layout or a compiler's crash. */
 static bool could_be_hidden(const Lead *lead, const Failure *failure)
 {
-    SideSet pair = SIDE_BIT(failure->caller) | SIDE_BIT(failure->callee);
+    SideSet pair = failure_sides(failure);
     Kind kind = kind_of(failure->symptom);
 
     if (((kind == KIND_CALL ? lead->outcome.ran : lead->outcome.laid_out) & pair) != pair)
         return true;
     for (const Failure *own = lead->outcome.failures;
          own < lead->outcome.failures + lead->outcome.failure_count; own++)
-        if ((SIDE_BIT(own->caller) | SIDE_BIT(own->callee)) == pair &&
-            (kind == KIND_CALL || kind == kind_of(own->symptom)))
+        if (failure_sides(own) == pair && (kind == KIND_CALL || kind == kind_of(own->symptom)))
             return true;
     return false;
 }

@@ -41,9 +41,7 @@ static Symptom essence(Symptom symptom)
 
 bool failures_match(const Failure *a, const Failure *b)
 {
-    return (SIDE_BIT(a->caller) | SIDE_BIT(a->callee)) ==
-               (SIDE_BIT(b->caller) | SIDE_BIT(b->callee)) &&
-           essence(a->symptom) == essence(b->symptom) &&
+    return failure_sides(a) == failure_sides(b) && essence(a->symptom) == essence(b->symptom) &&
            (a->symptom != SYMPTOM_COMPILER_CRASH || g_str_equal(a->detail, b->detail));
 }
 
@@ -108,7 +106,7 @@ Reduction *reduction_new(const Checker *checker, const Case *subject, const Outc
                              own,
                              checker->suite->with_canonical_names(own, subject),
                              *witness,
-                             SIDE_BIT(witness->caller) | SIDE_BIT(witness->callee),
+                             failure_sides(witness),
                              g_array_new(FALSE, FALSE, sizeof(Traits)),
                              g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                              .candidates = g_ptr_array_new(),

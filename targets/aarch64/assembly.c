@@ -47,11 +47,6 @@ static void move_registers(GString *out, const ValuePlacement *value, const char
     }
 }
 
-static bool is_on_stack(const ValuePlacement *value)
-{
-    return value->piece_count > 0 && value->pieces[0].reg == NULL;
-}
-
 /* The caller's frame: the stacked arguments, then the copies of those passed by reference. */
 typedef struct {
     uint64_t copy_offset[FIRST_ARGUMENT + MAX_ARGUMENTS];
@@ -84,7 +79,7 @@ static void write_to_frame(GString *out, const ValuePlacement *value, const Slot
     address_of(out, "x9", slot->sent, 0);
     from_sp(out, "add", "x10", value->is_by_reference ? copy_offset : slot_offset);
     on_bytes(out, "crosscall_copy", round_up(value->size_bytes, 8));
-    if (value->is_by_reference && is_on_stack(value)) {
+    if (value->is_by_reference && placement_is_on_stack(value)) {
         from_sp(out, "add", "x9", copy_offset);
         emit(out, "str x9, [sp, #%" PRIu64 "]", slot_offset);
     }
@@ -101,13 +96,13 @@ void aapcs_emit_caller(GString *out, const Placement *placement, const Slot *slo
     emit(out, "and x9, x9, #-%u", frame.align_bytes);
     emit(out, "bl crosscall_enter");
     for (unsigned i = FIRST_ARGUMENT; i < placement->value_count; i++)
-        if (values[i].is_by_reference || is_on_stack(&values[i]))
+        if (values[i].is_by_reference || placement_is_on_stack(&values[i]))
             write_to_frame(out, &values[i], &slots[i], frame.copy_offset[i]);
     emit(out, "bl crosscall_poison");
     for (unsigned i = FIRST_ARGUMENT; i < placement->value_count; i++) {
         if (!values[i].is_by_reference)
             move_registers(out, &values[i], slots[i].sent, "ld");
-        else if (!is_on_stack(&values[i]))
+        else if (!placement_is_on_stack(&values[i]))
             from_sp(out, "add", values[i].pieces[0].reg->name, frame.copy_offset[i]);
     }
     if (values[RESULT].is_by_reference)
@@ -142,7 +137,7 @@ void aapcs_emit_callee(GString *out, const Placement *placement, const Slot *slo
     emit(out, "mov x17, x30");
     emit(out, "bl crosscall_check_alignment");
     for (unsigned i = FIRST_ARGUMENT; i < placement->value_count; i++) {
-        if (values[i].is_by_reference || is_on_stack(&values[i]))
+        if (values[i].is_by_reference || placement_is_on_stack(&values[i]))
             read_from_memory(out, &values[i], &slots[i]);
         else
             move_registers(out, &values[i], slots[i].received, "st");

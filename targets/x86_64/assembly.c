@@ -57,11 +57,6 @@ static void store_registers(GString *out, const ValuePlacement *value, const Slo
     }
 }
 
-static bool is_on_stack(const ValuePlacement *value)
-{
-    return value->piece_count > 0 && value->pieces[0].reg == NULL;
-}
-
 /* From rsi to rdi. */
 static void copy(GString *out, uint64_t size_bytes)
 {
@@ -100,7 +95,7 @@ void sysv_emit_caller(GString *out, const Placement *placement, const Slot *slot
     emit(out, "andq $-%u, %%rsp", placement->stack_align_bytes);
     emit(out, "movq %%rsp, crosscall_call_sp(%%rip)");
     for (unsigned i = FIRST_ARGUMENT; i < placement->value_count; i++)
-        if (is_on_stack(&values[i]))
+        if (placement_is_on_stack(&values[i]))
             push_argument(out, &values[i], &slots[i]);
     emit(out, "call crosscall_poison");
     for (unsigned i = FIRST_ARGUMENT; i < placement->value_count; i++)
@@ -137,7 +132,7 @@ void sysv_emit_callee(GString *out, const Placement *placement, const Slot *slot
         store_registers(out, &values[i], &slots[i]);
     emit(out, "pushq %%rdi");
     for (unsigned i = FIRST_ARGUMENT; i < placement->value_count; i++) {
-        if (!is_on_stack(&values[i]))
+        if (!placement_is_on_stack(&values[i]))
             continue;
         emit(out, "leaq 16+%" PRIu64 "(%%rsp), %%rsi", values[i].pieces[0].stack_offset);
         emit(out, "leaq %s(%%rip), %%rdi", slots[i].received);
