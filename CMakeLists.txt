@@ -22,6 +22,12 @@ endforeach()
 find_path(LIBCLANG_INCLUDE clang-c/Index.h HINTS ${llvm_roots} PATH_SUFFIXES include REQUIRED)
 find_library(LIBCLANG clang HINTS ${LIBCLANG_INCLUDE}/../lib REQUIRED)
 
+# libFuzzer is one archive among clang's runtimes, and links with any compiler's objects.
+get_filename_component(llvm_root ${LIBCLANG_INCLUDE} DIRECTORY)
+file(GLOB runtime_folders ${llvm_root}/lib/clang/*/lib/*)
+find_library(LIBFUZZER NAMES clang_rt.fuzzer-${CMAKE_SYSTEM_PROCESSOR} clang_rt.fuzzer
+  HINTS ${runtime_folders} REQUIRED)
+
 # Positional initialisers may leave the rest of a struct zero, as designated ones do.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Wstrict-prototypes -Wshadow)
 add_compile_definitions(_GNU_SOURCE)
@@ -36,17 +42,20 @@ endif()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   signature/*.c targets/*.c gen/*.c corpus/*.c reports/*.c runner/*.c)
-list(FILTER sources EXCLUDE REGEX "^runner/batch/driver/")
+list(FILTER sources EXCLUDE REGEX "^runner/(batch/driver|campaign/guide)/")
 
-# The driver and the engine's assembly are built for each target at run time.
-file(GLOB assembly CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} targets/*/*.s)
+# The program carries the report's page, the shipped corpus, and the driver and the engine's
+# assembly, which it builds for each target at run time.
+file(GLOB texts CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} targets/*/*.s reports/page/*)
+file(GLOB shipped CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} corpus/shipped/*/*.h)
 file(GLOB driver CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} runner/batch/driver/*.[ch])
 list(APPEND driver gen/protocol.h gen/random.h targets/fault.h)
 add_custom_command(
   OUTPUT ${PROJECT_BINARY_DIR}/embedded.c
-  COMMAND ${CMAKE_COMMAND} "-DFILES=${assembly}" "-DDRIVER_FILES=${driver}"
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${texts}" "-DDRIVER_FILES=${driver}"
+          "-DSHIPPED_FILES=${shipped}"
           -DOUTPUT=${PROJECT_BINARY_DIR}/embedded.c -P cmake/embed.cmake
-  DEPENDS cmake/embed.cmake ${assembly} ${driver}
+  DEPENDS cmake/embed.cmake ${texts} ${driver} ${shipped}
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
   VERBATIM)
 
@@ -54,10 +63,14 @@ add_library(core STATIC ${sources} ${PROJECT_BINARY_DIR}/embedded.c)
 target_include_directories(core SYSTEM PRIVATE ${LIBCLANG_INCLUDE})
 target_link_libraries(core PUBLIC PkgConfig::LIBS ${LIBCLANG} m)
 
+add_executable(crosscall-guide runner/campaign/guide/main.c)
+target_link_libraries(crosscall-guide PRIVATE core ${LIBFUZZER} stdc++)
+
 file(GLOB cli CONFIGURE_DEPENDS cli/*.c)
 add_executable(crosscall ${cli})
 target_compile_definitions(crosscall PRIVATE CROSSCALL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(crosscall PRIVATE core)
+add_dependencies(crosscall crosscall-guide)
 
 if(BUILD_TESTING)
   # Only so that the warnings and clang-tidy see the driver.

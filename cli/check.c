@@ -1,4 +1,4 @@
-#include "cli/session.h"
+#include "cli/campaigns.h"
 
 static Status check(const Options *options, GError **error)
 {
@@ -26,13 +26,14 @@ static Status check(const Options *options, GError **error)
             return STATUS_BROKEN;
         }
     }
-    return session_run(&session, options, run, by_platform, error);
+    return run_campaigns(&session, options, run, by_platform, error);
 }
 
 const Command CHECK_COMMAND = {
     "check",
     "FILE.h...",
     "Check the functions of headers between compilers, and against the ABI.",
-    OPTIONS_HEADER | OPTIONS_TARGET | OPTIONS_SIDES | OPTIONS_RESULTS,
+    OPTIONS_HEADER | OPTIONS_TARGET | OPTIONS_SIDES | OPTIONS_RESULTS | OPTIONS_BASELINE |
+        OPTIONS_OUTPUT,
     check,
 };

@@ -1,5 +1,6 @@
 #include "cli/session.h"
 #include "runner/batch/batch.h"
+#include "runner/campaign/guide.h"
 #include "runner/toolchain/words.h"
 
 static void append_words(GString *out, const char *label, const char *const *words)
@@ -63,7 +64,9 @@ static Status doctor(const Options *options, GError **error)
         if (!write_output(out->str, error))
             return STATUS_BROKEN;
     }
-    return status;
+    g_autofree char *guide = guide_find(error);
+
+    return guide ? status : STATUS_BROKEN;
 }
 
 const Command DOCTOR_COMMAND = {

@@ -8,8 +8,8 @@
 #include "runner/triage/blame.h"
 
 /* People leave out the usual #includes, and the last semicolon. */
-static bool read_text(const Options *options, const Target *target, const char *text, GArray *cases,
-                      GError **error)
+static bool read_typed(const Options *options, const Target *target, const char *text,
+                       GArray *cases, GError **error)
 {
     g_autoptr(Words) flags = words_new(options->header_flags);
     Options lenient = *options;
@@ -28,7 +28,7 @@ static bool read_operands(const Options *options, const Target *target, GArray *
         bool is_text =
             strpbrk(*operand, "(;") != NULL && !g_file_test(*operand, G_FILE_TEST_EXISTS);
 
-        if (is_text ? !read_text(options, target, *operand, cases, error)
+        if (is_text ? !read_typed(options, target, *operand, cases, error)
                     : !read_header(options, target, *operand, NULL, cases, error))
             return false;
     }

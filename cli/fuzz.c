@@ -1,4 +1,4 @@
-#include "cli/session.h"
+#include "cli/campaigns.h"
 
 static Status fuzz(const Options *options, GError **error)
 {
@@ -9,13 +9,14 @@ static Status fuzz(const Options *options, GError **error)
     run->seed = options->has_seed ? options->seed : g_random_int();
     if (!session_open(&session, options, &options->wishes, error))
         return STATUS_BROKEN;
-    return session_run(&session, options, run, NULL, error);
+    return run_campaigns(&session, options, run, NULL, error);
 }
 
 const Command FUZZ_COMMAND = {
     "fuzz",
     "",
     "Check random signatures between compilers, and against the ABI.",
-    OPTIONS_CAMPAIGN | OPTIONS_GENERATOR | OPTIONS_TARGET | OPTIONS_SIDES | OPTIONS_RESULTS,
+    OPTIONS_CAMPAIGN | OPTIONS_GENERATOR | OPTIONS_TARGET | OPTIONS_SIDES | OPTIONS_RESULTS |
+        OPTIONS_BASELINE | OPTIONS_OUTPUT,
     fuzz,
 };

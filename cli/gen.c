@@ -26,18 +26,18 @@ static Status gen(const Options *options, GError **error)
     g_autoptr(Printer) printer = printer_new(text, NAMES_OURS);
     uint64_t seed = options->has_seed ? options->seed : DEFAULT_SEED;
 
-    if (options->count == 0) {
+    if (options->fuzzing.count == 0) {
         (void)FAIL(error, ERROR_INPUT, "usage: crosscall gen --count N [--seed S]");
         return STATUS_BAD_INPUT;
     }
     if (!targets_wished(&options->wishes, targets, error))
         return STATUS_BAD_INPUT;
     g_string_printf(text, "/* %" PRIu64 " random signatures from crosscall, seed %" PRIu64 ". */\n",
-                    options->count, seed);
-    for (uint64_t index = 0, left = options->count; left > 0; index++) {
+                    options->fuzzing.count, seed);
+    for (uint64_t index = 0, left = options->fuzzing.count; left > 0; index++) {
         g_autoptr(Arena) arena = arena_new();
-        const Signature *signature =
-            signature_of(call_generate(arena, targets->pdata[0], options->allowed, seed, index));
+        const Signature *signature = signature_of(
+            call_generate(arena, targets->pdata[0], options->fuzzing.allowed, seed, index));
 
         if (!suits_others(targets, signature))
             continue;

@@ -4,8 +4,9 @@
 
 #include "cli/session.h"
 
-static const Command *const COMMANDS[] = {&FUZZ_COMMAND, &CHECK_COMMAND, &EXPLAIN_COMMAND,
-                                          &GEN_COMMAND, &DOCTOR_COMMAND};
+static const Command *const COMMANDS[] = {&FUZZ_COMMAND,  &CHECK_COMMAND,  &EXPLAIN_COMMAND,
+                                          &GEN_COMMAND,   &ACCEPT_COMMAND, &MERGE_COMMAND,
+                                          &DOCTOR_COMMAND};
 
 static void print_help(FILE *stream)
 {
@@ -15,8 +16,8 @@ static void print_help(FILE *stream)
     for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++)
         fprintf(stream, "  %-9s%s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
     fputs("\n`crosscall COMMAND --help` lists a command's options.\n"
-          "Exit status: 0 no finding, 1 findings, 2 bad usage or input, 3 the environment failed\n"
-          "or nothing could be checked.\n",
+          "Exit status: 0 no new finding, 1 new findings, 2 bad usage or input, 3 the environment\n"
+          "failed or nothing could be checked.\n",
           stream);
 }
 

@@ -5,7 +5,7 @@
 
 #include "runner/toolchain/words.h"
 
-enum { MAX_JOBS = 1024, DEFAULT_MEMORY_GIB = 4 };
+enum { MAX_JOBS = 1024, MAX_SHARDS = 1000000, DEFAULT_MEMORY_GIB = 4 };
 
 #define DEFAULT_TIMEOUT_S 60.0
 
@@ -13,7 +13,7 @@ enum { MAX_JOBS = 1024, DEFAULT_MEMORY_GIB = 4 };
 typedef struct {
     char **targets, **compilers, **runs, **links, **includes, **defines, **without;
     char *jobs, *timeout, *memory, *out, *json, *only, *variant, *types, *count, *time, *seed,
-        *suite, *guide;
+        *suite, *guide, *shard, *baseline, *against;
     gboolean no_reduce, no_shipped_corpus;
 } Typed;
 
@@ -44,11 +44,14 @@ static void add_entries(GOptionContext *context, const Command *command, Typed *
         {OPTIONS_CAMPAIGN,
          {"suite", 0, 0, ONE, &typed->suite, "What to test: C function calls", "call"}},
         {OPTIONS_CAMPAIGN,
-         {"guide", 0, 0, ONE, &typed->guide, "How signatures are chosen: at random, from the seed",
-          "none"}},
+         {"guide", 0, 0, ONE, &typed->guide,
+          "Check only what is new to libFuzzer (default), or plain random signatures",
+          "libfuzzer|none"}},
+        {OPTIONS_CAMPAIGN,
+         {"shard", 0, 0, ONE, &typed->shard, "Be one of N runs that divide the work", "I/N"}},
         {OPTIONS_CAMPAIGN,
          {"no-shipped-corpus", 0, 0, FLAG, &typed->no_shipped_corpus,
-          "Use only generated signatures", NULL}},
+          "Do not start from the known disagreements and rule edges", NULL}},
         {OPTIONS_HEADER,
          {"include", 'I', 0, MANY, &typed->includes, "Search this folder for #include files",
           "DIR"}},
@@ -84,10 +87,16 @@ static void add_entries(GOptionContext *context, const Command *command, Typed *
         {OPTIONS_SIDES,
          {"jobs", 'j', 0, ONE, &typed->jobs, "Processes at a time (default: the cores available)",
           "N"}},
+        {OPTIONS_BASELINE,
+         {"baseline", 0, 0, ONE, &typed->baseline, "The file of known findings, which fail no run",
+          "FILE"}},
         {OPTIONS_RESULTS,
+         {"against", 0, 0, ONE, &typed->against,
+          "Fail only where a side behaves otherwise than this one", "NAME"}},
+        {OPTIONS_OUTPUT,
          {"out", 0, 0, ONE, &typed->out,
           "The folder for findings and reports (default crosscall-out)", "DIR"}},
-        {OPTIONS_RESULTS,
+        {OPTIONS_OUTPUT,
          {"json", 0, 0, ONE, &typed->json, "Also write report.json here; - is standard output",
           "FILE"}},
         {OPTIONS_RESULTS,
@@ -105,9 +114,10 @@ static void typed_clear(Typed *typed)
 {
     char **lists[] = {typed->targets,  typed->compilers, typed->runs,   typed->links,
                       typed->includes, typed->defines,   typed->without};
-    char *words[] = {typed->jobs, typed->timeout, typed->memory, typed->out,   typed->json,
-                     typed->only, typed->variant, typed->types,  typed->count, typed->time,
-                     typed->seed, typed->suite,   typed->guide};
+    char *words[] = {typed->jobs,  typed->timeout, typed->memory,   typed->out,
+                     typed->json,  typed->only,    typed->variant,  typed->types,
+                     typed->count, typed->time,    typed->seed,     typed->suite,
+                     typed->guide, typed->shard,   typed->baseline, typed->against};
 
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_strfreev(lists[i]);
@@ -200,6 +210,21 @@ static bool read_features(const Typed *typed, FeatureSet *allowed, GError **erro
     return true;
 }
 
+/* Schedulers count from 0 or from 1, so shard N is shard 0. */
+static bool read_shard(const char *text, Fuzzing *fuzzing, GError **error)
+{
+    g_auto(GStrv) parts = g_strsplit(text ? text : "1/1", "/", 0);
+    uint64_t shard = 0, count = 0;
+
+    if (g_strv_length(parts) != 2 || !read_number("", parts[1], 1, MAX_SHARDS, &count, NULL) ||
+        !read_number("", parts[0], 0, count, &shard, NULL))
+        return FAIL(error, ERROR_INPUT, "--shard takes I/N with I up to N, such as 2/8, not '%s'",
+                    text);
+    fuzzing->shard = (unsigned)(shard % MAX(count, 1));
+    fuzzing->shard_count = (unsigned)count;
+    return true;
+}
+
 static const char *const *header_flags(Arena *arena, const Typed *typed)
 {
     g_autoptr(Words) flags = words_new((const char *const[]){NULL});
@@ -214,31 +239,37 @@ static const char *const *header_flags(Arena *arena, const Typed *typed)
 static bool interpret(Arena *arena, const Typed *typed, Options *options, GError **error)
 {
     uint64_t jobs = g_get_num_processors(), memory_gib = DEFAULT_MEMORY_GIB;
-    unsigned choice = 0;
+    unsigned suite = 0, guide = 0;
 
     *options = (Options){
         .arena = arena,
         .wishes = {keep(arena, typed->targets), keep(arena, typed->compilers),
-                   keep(arena, typed->runs), keep(arena, typed->links)},
+                   keep(arena, typed->runs), keep(arena, typed->links),
+                   arena_strdup(arena, typed->against)},
         .limits = {DEFAULT_TIMEOUT_S},
         .out = typed->out ? arena_strdup(arena, typed->out) : "crosscall-out",
         .json = arena_strdup(arena, typed->json),
+        .baseline = arena_strdup(arena, typed->baseline),
+        .fuzzing.takes_shipped_corpus = !typed->no_shipped_corpus,
         .reduces = !typed->no_reduce,
         .header_flags = header_flags(arena, typed),
         .only = arena_strdup(arena, typed->only),
         .variant = arena_strdup(arena, typed->variant),
         .has_seed = typed->seed != NULL,
     };
-    bool is_valid = read_number("--jobs", typed->jobs, 1, MAX_JOBS, &jobs, error) &&
-                    read_number("--count", typed->count, 1, UINT32_MAX, &options->count, error) &&
-                    read_number("--seed", typed->seed, 0, INT64_MAX, &options->seed, error) &&
-                    read_duration("--time", typed->time, &options->time_s, error) &&
-                    read_duration("--timeout", typed->timeout, &options->limits.timeout_s, error) &&
-                    read_number("--memory", typed->memory, 0, UINT16_MAX, &memory_gib, error) &&
-                    read_choice("--suite", typed->suite, ARGV(CALL_SUITE.name), &choice, error) &&
-                    read_choice("--guide", typed->guide, ARGV("none"), &choice, error) &&
-                    read_features(typed, &options->allowed, error);
+    bool is_valid =
+        read_number("--jobs", typed->jobs, 1, MAX_JOBS, &jobs, error) &&
+        read_number("--count", typed->count, 1, UINT32_MAX, &options->fuzzing.count, error) &&
+        read_number("--seed", typed->seed, 0, INT64_MAX, &options->seed, error) &&
+        read_duration("--time", typed->time, &options->fuzzing.time_s, error) &&
+        read_duration("--timeout", typed->timeout, &options->limits.timeout_s, error) &&
+        read_number("--memory", typed->memory, 0, UINT16_MAX, &memory_gib, error) &&
+        read_choice("--suite", typed->suite, ARGV(CALL_SUITE.name), &suite, error) &&
+        read_choice("--guide", typed->guide, ARGV("libfuzzer", "none"), &guide, error) &&
+        read_shard(typed->shard, &options->fuzzing, error) &&
+        read_features(typed, &options->fuzzing.allowed, error);
 
+    options->fuzzing.is_guided = guide == 0;
     options->jobs = (unsigned)jobs;
     options->limits.memory_bytes = memory_gib << 30;
     return is_valid;

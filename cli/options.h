@@ -1,7 +1,7 @@
 /* The command line. Each command takes some groups of options. */
 #pragma once
 
-#include "runner/toolchain/platform.h"
+#include "runner/campaign/campaign.h"
 
 typedef enum {
     OPTIONS_TARGET = 1 << 0,
@@ -11,6 +11,8 @@ typedef enum {
     OPTIONS_GENERATOR = 1 << 4,
     OPTIONS_CAMPAIGN = 1 << 5,
     OPTIONS_VARIANT = 1 << 6,
+    OPTIONS_OUTPUT = 1 << 7,
+    OPTIONS_BASELINE = 1 << 8,
 } OptionGroups;
 
 typedef struct {
@@ -20,16 +22,14 @@ typedef struct {
     unsigned jobs;
     Limits limits;
 
-    const char *out, *json;
+    const char *out, *json, *baseline;
     bool reduces;
 
     const char *const *header_flags;
     const char *only;
     const char *variant;
 
-    FeatureSet allowed;
-    uint64_t count; /* 0 if not given */
-    double time_s;  /* 0 if not given */
+    Fuzzing fuzzing;
     bool has_seed;
     uint64_t seed;
 } Options;
@@ -45,7 +45,8 @@ typedef struct {
     Status (*run)(const Options *options, GError **error);
 } Command;
 
-extern const Command FUZZ_COMMAND, CHECK_COMMAND, EXPLAIN_COMMAND, GEN_COMMAND, DOCTOR_COMMAND;
+extern const Command FUZZ_COMMAND, CHECK_COMMAND, EXPLAIN_COMMAND, GEN_COMMAND, ACCEPT_COMMAND,
+    MERGE_COMMAND, DOCTOR_COMMAND;
 
 /* `argv` starts at the command's name. Prints the help and exits if that is asked for. */
 bool options_parse(Arena *arena, const Command *command, char **argv, Options *options,

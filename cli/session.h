@@ -1,8 +1,7 @@
 /* What the commands that run compilers share. */
 #pragma once
 
-#include "cli/options.h"
-#include "runner/campaign/campaign.h"
+#include "cli/output.h"
 
 typedef struct {
     Host *host;
@@ -18,12 +17,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Session, session_close)
 /* The signal that cancelled a session, or 0. */
 int session_signal(void);
 
-/* Runs a campaign on each platform, and writes the reports. `cases` has an array of ParsedCase for
- * each platform, or is NULL to fuzz. */
-Status session_run(const Session *session, const Options *options, Run *run, const GPtrArray *cases,
-                   GError **error);
-
 /* Appends the ParsedCase of a file, or of `text` if that is not NULL. */
 bool read_header(const Options *options, const Target *target, const char *path, const char *text,
                  GArray *cases, GError **error);
-bool write_output(const char *text, GError **error);

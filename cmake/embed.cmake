@@ -1,15 +1,18 @@
-# Writes OUTPUT: a C string EMBEDDED_<path> for each of FILES and DRIVER_FILES, and the list
-# DRIVER_FILES of the latter's paths and texts. Paths are relative to the working directory.
+# Writes OUTPUT: a C string EMBEDDED_<path> for each of FILES, DRIVER_FILES and SHIPPED_FILES, and
+# for each of the last two a list of its paths and texts. Paths are relative to the working directory.
 cmake_minimum_required(VERSION 3.20)
 set(text "")
-set(list "")
-foreach(path IN LISTS FILES DRIVER_FILES)
-  file(READ "${path}" hex HEX)
-  string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
-  string(MAKE_C_IDENTIFIER "EMBEDDED_${path}" name)
-  string(APPEND text "const char ${name}[] = {${bytes}0};\n")
-  if(path IN_LIST DRIVER_FILES)
+foreach(group FILES DRIVER_FILES SHIPPED_FILES)
+  set(list "")
+  foreach(path IN LISTS ${group})
+    file(READ "${path}" hex HEX)
+    string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${hex}")
+    string(MAKE_C_IDENTIFIER "EMBEDDED_${path}" name)
+    string(APPEND text "const char ${name}[] = {${bytes}0};\n")
     string(APPEND list "\"${path}\", ${name}, ")
+  endforeach()
+  if(NOT group STREQUAL "FILES")
+    string(APPEND text "const char *const ${group}[] = {${list}0};\n")
   endif()
 endforeach()
-file(WRITE "${OUTPUT}" "${text}const char *const DRIVER_FILES[] = {${list}0};\n")
+file(WRITE "${OUTPUT}" "${text}")

@@ -2,17 +2,10 @@
 
 #include <string.h>
 
-const char *kind_name(Kind kind)
-{
-    static const char *const NAMES[] = {
-        [KIND_CALL] = "call",
-        [KIND_LAYOUT] = "layout",
-        [KIND_COMPILER_CRASH] = "compiler-crash",
-        [KIND_COMPILER_HANG] = "compiler-hang",
-    };
-
-    return NAMES[kind];
-}
+const char *const KIND_NAMES[] = {"call",          "layout",       "compiler-crash",
+                                  "compiler-hang", "lost-feature", NULL};
+const char *const STANDING_NAMES[] = {"new", "known", "fixed", NULL};
+const char *const CHANGE_NAMES[] = {"none", "regression", "fix", "silent", "other", NULL};
 
 Kind kind_of(Symptom symptom)
 {
@@ -30,23 +23,40 @@ Kind kind_of(Symptom symptom)
 
 bool kind_is_compilers(Kind kind)
 {
-    return kind == KIND_COMPILER_CRASH || kind == KIND_COMPILER_HANG;
+    return kind >= KIND_COMPILER_CRASH;
+}
+
+const char *short_digest(Arena *arena, const char *text)
+{
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
+
+    return arena_printf(arena, "%.8s", digest);
 }
 
 const char *finding_id(Arena *arena, const Finding *finding)
 {
     g_autofree char *identity = g_strjoin("\n", finding->target, finding->variant, finding->suite,
-                                          kind_name(finding->kind), finding->declaration, NULL);
-    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity, -1);
+                                          KIND_NAMES[finding->kind], finding->declaration, NULL);
 
-    return arena_printf(arena, "%s-%.8s", finding->target, digest);
+    return arena_printf(arena, "%s-%s", finding->target, short_digest(arena, identity));
+}
+
+bool finding_has_pair(const Finding *finding, const char *side, const char *other)
+{
+    for (const FailingPair *pair = finding->pairs; pair < finding->pairs + finding->pair_count;
+         pair++)
+        if ((g_str_equal(pair->caller, side) && g_str_equal(pair->callee, other)) ||
+            (g_str_equal(pair->caller, other) && g_str_equal(pair->callee, side)))
+            return true;
+    return false;
 }
 
 static int rank(const Finding *finding)
 {
     int certainty = finding->rule != NULL ? 0 : finding->at_fault[0] != NULL ? 1 : 2;
 
-    return certainty * (DIALECT_ALL + 1) + (int)features_dialect(finding->features);
+    return (3 * (int)finding->standing + certainty) * (DIALECT_ALL + 1) +
+           (int)features_dialect(finding->features);
 }
 
 int finding_compare(const void *a, const void *b)

@@ -3,7 +3,24 @@
 
 #include "gen/suite.h"
 
-typedef enum { KIND_CALL, KIND_LAYOUT, KIND_COMPILER_CRASH, KIND_COMPILER_HANG } Kind;
+#define ENGINE_NAME "engine"
+
+typedef enum {
+    KIND_CALL,
+    KIND_LAYOUT,
+    KIND_COMPILER_CRASH,
+    KIND_COMPILER_HANG,
+    KIND_LOST_FEATURE,
+} Kind;
+
+/* From the most pressing on. */
+typedef enum { STANDING_NEW, STANDING_KNOWN, STANDING_FIXED } Standing;
+
+/* What a difference from the side of --against amounts to. */
+typedef enum { CHANGE_NONE, CHANGE_REGRESSION, CHANGE_FIX, CHANGE_SILENT, CHANGE_OTHER } Change;
+
+/* As reports spell them. Each list ends in NULL. */
+extern const char *const KIND_NAMES[], *const STANDING_NAMES[], *const CHANGE_NAMES[];
 
 typedef struct {
     const char *caller, *callee;
@@ -23,17 +40,23 @@ typedef struct {
 #define INPUT_WORD "{in}"
 #define OUTPUT_WORD "{out}"
 
+typedef enum { TRIAL_NONE, TRIAL_SHOWED, TRIAL_DID_NOT_SHOW } TrialResult;
+
 typedef struct {
     Sources sources;
     Build caller, callee;
     const char *const *link, *const *run;
     double timeout_s;
-    bool is_verified; /* it was run, and showed the failure */
+    TrialResult trial;
 } Reproducer;
 
 typedef struct {
     const char *id;
     Kind kind;
+    Standing standing;
+    Change change;
+    const char *not_replayed; /* why a known one could not be tried, or NULL */
+    const char *title;        /* if it was loaded; otherwise it follows from the rest */
     const char *target, *variant, *suite;
     const char *declaration;
     FeatureSet features;
@@ -48,17 +71,25 @@ typedef struct {
     const char *nearest_passing;  /* or NULL */
     const Reproducer *reproducer; /* or NULL */
 
+    /* How its cause is told when it shows again. */
+    GPtrArray *patterns;   /* traits as text; the declaration's own come first */
+    const char *likeness;  /* a digest of the blame and of what each side does, or NULL */
+    const char *compilers; /* a digest of the sides' commands and versions */
+
     GPtrArray *functions; /* the names of the input's that show it */
     unsigned occurrences;
     double first_seen_s;
 } Finding;
 
-const char *kind_name(Kind kind);
 Kind kind_of(Symptom symptom);
 /* Whether the compiler failed, and not its code. */
 bool kind_is_compilers(Kind kind);
+/* Eight hex digits. */
+const char *short_digest(Arena *arena, const char *text);
 /* From the target, variant, suite, kind and declaration, and nothing else. */
 const char *finding_id(Arena *arena, const Finding *finding);
-/* For sorting pointers to findings: standard C that breaks a rule first, and extensions on which
- * the ABI is silent last. */
+/* In either direction. */
+bool finding_has_pair(const Finding *finding, const char *side, const char *other);
+/* For sorting pointers to findings: new ones first; then standard C that breaks a rule first, and
+ * extensions on which the ABI is silent last. */
 int finding_compare(const void *a, const void *b);

@@ -1,8 +1,11 @@
 /* A suite is one kind of test case. The runner holds cases without looking inside them. */
 #pragma once
 
+#include "gen/coverage.h"
 #include "gen/protocol.h"
+#include "gen/random.h"
 #include "gen/table.h"
+#include "gen/traits.h"
 #include "signature/read.h"
 #include "targets/abi.h"
 
@@ -37,22 +40,6 @@ static inline bool symptom_is_fault(Symptom symptom)
 {
     return symptom >= SYMPTOM_FAULT && symptom < SYMPTOM_FAULT + FAULT_COUNT;
 }
-
-/* What a part of a case has that a failure may depend on. */
-typedef struct {
-    FeatureSet features;
-    uint64_t shapes; /* the suite's own */
-} Traits;
-
-static inline bool traits_include(Traits traits, Traits wanted)
-{
-    return !(wanted.features & ~traits.features) && !(wanted.shapes & ~traits.shapes);
-}
-
-typedef struct {
-    const Traits *parts;
-    unsigned count;
-} Profile;
 
 /* The ABI under which a case is looked at. */
 typedef struct {
@@ -111,14 +98,35 @@ typedef struct {
     const char *reason;  /* why not */
 } ParsedCase;
 
+enum { MAX_CODE_BYTES = 1024 };
+
+typedef struct {
+    size_t size;
+    uint8_t bytes[MAX_CODE_BYTES];
+} Code;
+
 typedef struct {
     const char *name;
+    const char *const *shape_names; /* by bit of Traits.shapes; NULL-terminated */
     /* Checked once in every run: it shows what no small case does. */
     const Case *stress_case;
 
     /* Case `index` of the endless sequence that the other arguments determine. */
     const Case *(*generate)(Arena *arena, const Target *target, FeatureSet allowed, uint64_t seed,
                             uint64_t index);
+    /* A small case that is a little unlike `parent`, perhaps with a part of `donor`. Either may
+     * be NULL. NULL if the attempt failed. */
+    const Case *(*mutate)(Arena *arena, const Target *target, FeatureSet allowed, Random random,
+                          const Case *parent, const Case *donor);
+    /* Appends to `coverage`. */
+    void (*cover)(Scope scope, const Case *subject, Coverage *coverage);
+    /* Adds one to each of the ABI's rules that the case exercises, numbered as by abi_rule. */
+    void (*count_rules)(Scope scope, const Case *subject, uint64_t *counts);
+    /* As bytes for libFuzzer, without names. They are never stored. False if they do not fit. */
+    bool (*encode)(const Case *subject, Code *code);
+    /* NULL unless they are a valid case. */
+    const Case *(*decode)(Arena *arena, const Target *target, const Code *code, const char *name);
+
     const Case *(*copy)(Arena *arena, const Case *subject);
     const char *(*name_of)(const Case *subject);
     FeatureSet (*features)(const Case *subject);
@@ -153,6 +161,8 @@ typedef struct {
     Table (*tabulate)(Arena *arena, const Evidence *evidence, TableKind kind);
     /* The rule that a compiler breaks when it fails like this against the engine. */
     const char *(*broken_rule)(Arena *arena, const Evidence *evidence, const Failure *failure);
+    /* A text that two reduced cases share if the sides treat them in the same ways. */
+    const char *(*behaviour)(Arena *arena, const Evidence *evidence);
     Sources (*reproduce)(Arena *arena, const Case *subject, const Showing *showing);
 } Suite;
 

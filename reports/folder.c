@@ -1,12 +1,12 @@
 #include "reports/folder.h"
 
-#include <errno.h>
 #include <glib/gstdio.h>
-#include <unistd.h>
 
+#include "reports/html.h"
+#include "reports/json.h"
+#include "reports/junit.h"
 #include "reports/markdown.h"
 #include "reports/reproducer.h"
-#include "signature/error.h"
 
 const NamedText *reproducer_files(Arena *arena, const Finding *finding,
                                   const Reproducer *reproducer)
@@ -14,7 +14,7 @@ const NamedText *reproducer_files(Arena *arena, const Finding *finding,
     g_autofree char *script = reproducer_script(finding, reproducer);
     const Sources *sources = &reproducer->sources;
     NamedText files[] = {
-        {"signature.h", sources->header},
+        {DECLARATION_FILE, sources->header},
         {"caller.c", sources->caller},
         {"callee.c", sources->callee},
         {"repro.sh", arena_strdup(arena, script)},
@@ -25,42 +25,53 @@ const NamedText *reproducer_files(Arena *arena, const Finding *finding,
     return arena_memdup(arena, files, sizeof files);
 }
 
-bool prepare_output(const char *folder, GError **error)
-{
-    return (g_mkdir_with_parents(folder, 0777) == 0 && g_access(folder, W_OK) == 0) ||
-           FAIL(error, ERROR_ENVIRONMENT, "cannot write to the folder %s: %s", folder,
-                g_strerror(errno));
-}
-
-bool save_text(const char *path, const char *text, GError **error)
-{
-    g_autoptr(GError) cause = NULL;
-    int mode = g_str_has_suffix(path, ".sh") ? 0777 : 0666;
-    /* A device or a pipe, such as /dev/stdout, is written to and not replaced. */
-    bool is_special =
-        g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR);
-    GFileSetContentsFlags flags = is_special ? G_FILE_SET_CONTENTS_NONE
-                                             : G_FILE_SET_CONTENTS_CONSISTENT |
-                                                   G_FILE_SET_CONTENTS_DURABLE |
-                                                   G_FILE_SET_CONTENTS_ONLY_EXISTING;
-
-    return g_file_set_contents_full(path, text, -1, flags, mode, &cause) ||
-           FAIL(error, ERROR_ENVIRONMENT, "%s", cause->message);
-}
-
-bool save_finding(const char *folder, const Finding *finding, GError **error)
+bool save_finding(const Store *store, const Finding *finding, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
-    g_autofree char *own = g_build_filename(folder, "findings", finding->id, NULL),
-                    *markdown = finding_markdown(finding);
-    const NamedText header_alone[] = {{"signature.h", finding->declaration}, {NULL, NULL}};
-    const NamedText *file =
-        finding->reproducer ? reproducer_files(arena, finding, finding->reproducer) : header_alone;
+    const char *name = arena_printf(arena, FINDINGS_FOLDER "/%s", finding->id);
+    const Reproducer *reproducer = finding->reproducer;
 
-    if (!prepare_output(own, error))
-        return false;
-    for (; file->name != NULL; file++)
-        if (!save_text(arena_printf(arena, "%s/%s", own, file->name), file->text, error))
+    if ((reproducer == NULL || reproducer->trial == TRIAL_NONE) &&
+        g_file_test(store_path(arena, store, arena_printf(arena, "%s/repro.sh", name)),
+                    G_FILE_TEST_EXISTS))
+        return true;
+    g_autofree char *markdown = finding_markdown(finding), *json = finding_json(finding);
+    g_autoptr(GArray) files = g_array_new(TRUE, FALSE, sizeof(NamedText));
+    const NamedText header_alone[] = {{DECLARATION_FILE, finding->declaration}, {NULL, NULL}};
+
+    for (const NamedText *file = reproducer ? reproducer_files(arena, finding, reproducer)
+                                            : header_alone;
+         file->name != NULL; file++)
+        g_array_append_val(files, *file);
+    g_array_append_vals(files, ((NamedText[]){{"report.md", markdown}, {FINDING_FILE, json}}), 2);
+    return store_write_folder(store, name, (const NamedText *)(void *)files->data, error);
+}
+
+static const struct {
+    const char *name;
+    char *(*text)(const Run *run);
+} REPORTS[] = {
+    {REPORT_FILE, run_json},
+    {"junit.xml", run_junit},
+    {"summary.md", run_markdown},
+    {"report.html", run_html},
+};
+
+bool save_reports(const Store *store, const Run *run, GError **error)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(REPORTS); i++) {
+        g_autofree char *text = REPORTS[i].text(run);
+
+        if (!store_write(store, REPORTS[i].name, text, error))
             return false;
-    return save_text(arena_printf(arena, "%s/report.md", own), markdown, error);
+    }
+    return true;
+}
+
+void remove_reports(const Store *store)
+{
+    g_autoptr(Arena) arena = arena_new();
+
+    for (size_t i = 0; i < G_N_ELEMENTS(REPORTS); i++)
+        g_unlink(store_path(arena, store, REPORTS[i].name));
 }

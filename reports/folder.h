@@ -1,17 +1,15 @@
-/* The output folder. Every file in it is replaced atomically. */
+/* What is written to the output folder. */
 #pragma once
 
 #include "corpus/run.h"
-
-typedef struct {
-    const char *name, *text;
-} NamedText;
+#include "corpus/store.h"
 
 /* The sources and repro.sh, ending in an entry with no name. */
 const NamedText *reproducer_files(Arena *arena, const Finding *finding,
                                   const Reproducer *reproducer);
-
-bool prepare_output(const char *folder, GError **error);
-bool save_text(const char *path, const char *text, GError **error);
-/* findings/ID/. */
-bool save_finding(const char *folder, const Finding *finding, GError **error);
+/* findings/ID/. A folder that is there is not replaced by one whose reproducer was not tried. */
+bool save_finding(const Store *store, const Finding *finding, GError **error);
+/* report.json, report.html, junit.xml and summary.md. */
+bool save_reports(const Store *store, const Run *run, GError **error);
+/* So that an earlier run's are not taken for those of a run that gets killed. */
+void remove_reports(const Store *store);

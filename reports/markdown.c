@@ -1,9 +1,13 @@
 #include "reports/markdown.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "reports/reproducer.h"
 #include "reports/text.h"
+
+/* GitHub shows a job summary of at most 1 MiB. */
+enum { MAX_FULL_FINDINGS = 20, MAX_LISTED_FINDINGS = 200 };
 
 /* Names and messages come from users and compilers, and must stay text. */
 static void append_escaped(GString *out, const char *text)
@@ -51,7 +55,9 @@ static void append_reproducer(GString *out, const Finding *finding)
     g_string_append(out, "\n## To reproduce\n\nRun `repro.sh`, or these commands in its folder:\n");
     append_reproducer_commands(text, finding);
     append_block(out, "sh", text->str);
-    if (!reproducer->is_verified)
+    if (reproducer->trial == TRIAL_NONE)
+        g_string_append(out, "\ncrosscall has not run these files.\n");
+    if (reproducer->trial == TRIAL_DID_NOT_SHOW)
         g_string_append(out,
                         "\nThe failure showed in a larger test program, but not in these files.\n");
     g_string_printf(text, "target: %s (%s)\n", finding->target, finding->variant);
@@ -70,24 +76,31 @@ static void append_reproducer(GString *out, const Finding *finding)
     append_assembly(out, "callee", &reproducer->callee);
 }
 
-char *finding_markdown(const Finding *finding)
+static void append_essentials(GString *out, const Finding *finding, const char *label)
 {
-    GString *out = g_string_new("# ");
     g_autofree char *title = finding_title(finding), *verdict = finding_verdict(finding);
     g_autoptr(GString) text = g_string_new(NULL);
 
-    append_escaped(out, finding->target);
+    append_escaped(out, label);
     append_escaped(g_string_append(out, ": "), title);
     append_block(g_string_append_c(out, '\n'), "c", finding->declaration);
     append_table(text, &finding->table, "");
     append_block(out, "", text->str);
     append_paragraph(out, "", verdict);
+}
+
+char *finding_markdown(const Finding *finding)
+{
+    GString *out = g_string_new("# ");
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    append_essentials(out, finding, finding->target);
     if (!finding->is_reduced)
         g_string_append(out, "\nThis case has not been reduced.\n");
     g_string_append(out, kind_is_compilers(finding->kind)
                              ? "\n## Messages\n"
                              : "\n## Failing pairs (caller to callee)\n");
-    append_pairs(g_string_truncate(text, 0), finding, "");
+    append_pairs(text, finding, "");
     append_block(out, "", text->str);
     if (finding->nearest_passing != NULL)
         append_block(g_string_append(out, "\n## The nearest signature that passes\n"), "c",
@@ -95,5 +108,79 @@ char *finding_markdown(const Finding *finding)
     if (finding->reproducer != NULL)
         append_reproducer(out, finding);
     g_string_append_printf(out, "\nFound by crosscall as `%s`.\n", finding->id);
+    return g_string_free(out, FALSE);
+}
+
+static void append_listed(GString *out, const Finding *finding)
+{
+    g_autofree char *title = finding_title(finding);
+
+    g_string_append_printf(out, "- `%s`: ", finding->id);
+    append_escaped(out, g_strdelimit(title, "\n", ' '));
+    if (finding->not_replayed != NULL)
+        append_escaped(g_string_append(out, "; not replayed: "), finding->not_replayed);
+    g_string_append_c(out, '\n');
+}
+
+static void append_findings(GString *out, const Run *run, Standing standing, const char *heading)
+{
+    g_autoptr(GPtrArray) findings = run_findings(run);
+    unsigned count = 0, in_full = standing == STANDING_NEW ? MAX_FULL_FINDINGS : 0;
+
+    for (unsigned i = 0; i < findings->len; i++) {
+        const Finding *finding = findings->pdata[i];
+
+        if (finding->standing != standing || (standing == STANDING_KNOWN && !finding->not_replayed))
+            continue;
+        if (count++ == 0)
+            append_paragraph(out, "## ", heading);
+        if (count <= in_full)
+            append_essentials(g_string_append(out, "\n### "), finding, finding->id);
+        else if (count <= MAX_LISTED_FINDINGS)
+            append_listed(g_string_append(out, count == in_full + 1 ? "\n" : ""), finding);
+    }
+    if (count > MAX_LISTED_FINDINGS)
+        g_string_append_printf(out, "- and %u more, in report.html\n", count - MAX_LISTED_FINDINGS);
+}
+
+static void append_unexercised(GString *out, const TargetRun *target)
+{
+    if (target_run_exercised_rules(target) == target->rules->len)
+        return;
+    append_paragraph(out, "## Rules not exercised on ", target->target);
+    for (unsigned i = 0; i < target->rules->len; i++) {
+        const RuleCount *rule = &g_array_index(target->rules, RuleCount, i);
+
+        if (rule->signatures == 0)
+            append_escaped(g_string_append(out, "\n- "), rule->rule);
+    }
+    g_string_append_c(out, '\n');
+}
+
+char *run_markdown(const Run *run)
+{
+    GString *out = g_string_new(NULL);
+    unsigned count = run_count(run, STANDING_NEW);
+
+    g_string_printf(out, "# crosscall: %u new finding%s\n", count, count == 1 ? "" : "s");
+    if (run->error != NULL)
+        append_paragraph(out, "**The run is not whole:** ", run->error);
+    g_string_append(out, "\n| Target | Signatures | New | Known | Fixed | Rules exercised |\n"
+                         "| --- | ---: | ---: | ---: | ---: | ---: |\n");
+    for (unsigned i = 0; i < run->targets->len; i++) {
+        const TargetRun *target = run->targets->pdata[i];
+
+        append_escaped(g_string_append(out, "| "), target->target);
+        g_string_append_printf(out, " | %" PRIu64 " | %u | %u | %u | %u of %u |\n",
+                               target->signatures, target_run_count(target, STANDING_NEW),
+                               target_run_count(target, STANDING_KNOWN),
+                               target_run_count(target, STANDING_FIXED),
+                               target_run_exercised_rules(target), target->rules->len);
+    }
+    append_findings(out, run, STANDING_NEW, "New");
+    append_findings(out, run, STANDING_FIXED, "Fixed");
+    append_findings(out, run, STANDING_KNOWN, "Known, but not replayed");
+    for (unsigned i = 0; i < run->targets->len; i++)
+        append_unexercised(out, run->targets->pdata[i]);
     return g_string_free(out, FALSE);
 }

@@ -39,13 +39,21 @@ static const FailingPair *first_pair_of_two(const Finding *finding)
 
 char *finding_title(const Finding *finding)
 {
+    static const char *const CHANGES[] = {
+        "", "regression: ", "fix: ", "change where the ABI is silent: ", "change: "};
+
+    if (finding->title != NULL)
+        return g_strdup(finding->title);
     GString *title = g_string_new(NULL);
     unsigned at_fault = g_strv_length((char **)finding->at_fault);
     const char *subject = finding->kind == KIND_LAYOUT ? "a layout" : "a call";
     const FailingPair *pair = first_pair_of_two(finding);
     const char *s = at_fault > 1 ? "" : "s";
 
-    if (kind_is_compilers(finding->kind)) {
+    if (finding->kind == KIND_LOST_FEATURE) {
+        append_list(title, finding->at_fault, at_fault);
+        g_string_append_printf(title, " no longer accept%s calls", s);
+    } else if (kind_is_compilers(finding->kind)) {
         g_string_printf(title, "%s %s on %s", finding->pairs[0].caller,
                         finding->kind == KIND_COMPILER_HANG ? "hangs" : "crashes", subject);
     } else if (at_fault > 0) {
@@ -58,7 +66,7 @@ char *finding_title(const Finding *finding)
         g_string_printf(title, "%s fails against itself in %s", finding->pairs[0].caller, subject);
     }
     append_features(title, finding->features);
-    return g_string_free(title, FALSE);
+    return g_string_free(g_string_prepend(title, CHANGES[finding->change]), FALSE);
 }
 
 char *finding_verdict(const Finding *finding)
@@ -158,7 +166,7 @@ static void append_section(GString *out, const char *text)
     }
 }
 
-static void append_details(GString *out, const Finding *finding)
+void append_details(GString *out, const Finding *finding)
 {
     g_autofree char *verdict = finding_verdict(finding);
     g_autoptr(GString) text = g_string_new(NULL);
@@ -172,8 +180,10 @@ static void append_details(GString *out, const Finding *finding)
     append_pairs(g_string_truncate(text, 0), &shown, "");
     if (shown.pair_count < finding->pair_count)
         g_string_append_printf(text, "(%u pairs fail in all)\n", finding->pair_count);
-    if (finding->reproducer != NULL && !finding->reproducer->is_verified)
+    if (finding->reproducer != NULL && finding->reproducer->trial == TRIAL_DID_NOT_SHOW)
         g_string_append(text, "Its repro.sh did not show the failure.\n");
+    if (!finding->is_reduced && finding->patterns->len > 0)
+        g_string_append(text, "The run stopped before this was reduced.\n");
     if (finding->functions->len > 0) {
         g_string_append(text, "Shown by ");
         append_list(text, (const char *const *)finding->functions->pdata,
@@ -225,37 +235,66 @@ static void append_skips(GString *out, const TargetRun *run)
     }
 }
 
+char *target_counts(const TargetRun *target)
+{
+    GString *text = g_string_new(NULL);
+    unsigned count = target_run_count(target, STANDING_NEW);
+    bool has_others = count < target->findings->len;
+
+    g_string_printf(
+        text, "%" PRIu64 " signature%s checked (the ABI is silent on %" PRIu64 "), %u %sfinding%s",
+        target->signatures, target->signatures == 1 ? "" : "s", target->silent, count,
+        has_others ? "new " : "", count == 1 ? "" : "s");
+    if (has_others)
+        g_string_append_printf(text, ", %u known, %u fixed",
+                               target_run_count(target, STANDING_KNOWN),
+                               target_run_count(target, STANDING_FIXED));
+    return g_string_free(text, FALSE);
+}
+
+/* Known findings are not news, unless they could not be replayed. */
+static void append_findings(GString *out, const GPtrArray *findings)
+{
+    for (unsigned i = 0, unreplayed = 0; i < findings->len; i++) {
+        const Finding *finding = findings->pdata[i];
+        g_autofree char *title = finding_title(finding);
+
+        if (finding->standing == STANDING_NEW)
+            g_string_append_printf(out, "%s: %s\n", finding->id, title);
+        if (finding->standing == STANDING_NEW && i < MAX_FULL_FINDINGS)
+            append_details(out, finding);
+        if (finding->standing == STANDING_FIXED)
+            g_string_append_printf(out, "fixed %s: %s\n", finding->id, title);
+        if (finding->not_replayed != NULL && unreplayed++ < MAX_LISTED)
+            g_string_append_printf(out, "not replayed %s: %s\n", finding->id,
+                                   finding->not_replayed);
+    }
+    if (out->len > 0 && !g_str_has_suffix(out->str, "\n\n"))
+        g_string_append_c(out, '\n');
+}
+
 void append_run(GString *out, const Run *run, const char *folder)
 {
     g_autoptr(GPtrArray) findings = run_findings(run);
 
-    for (unsigned i = 0; i < findings->len; i++) {
-        const Finding *finding = findings->pdata[i];
-        g_autofree char *title = finding_title(finding);
-
-        g_string_append_printf(out, "%s: %s\n", finding->id, title);
-        if (i < MAX_FULL_FINDINGS)
-            append_details(out, finding);
-    }
-    g_string_append(out, findings->len > MAX_FULL_FINDINGS ? "\n" : "");
+    append_findings(out, findings);
     for (unsigned i = 0; i < run->targets->len; i++) {
         const TargetRun *target = run->targets->pdata[i];
+        g_autofree char *counts = target_counts(target);
 
-        g_string_append_printf(out,
-                               "%s: %" PRIu64 " signature%s checked (the ABI is silent on %" PRIu64
-                               "), %u finding%s\n",
-                               target->target, target->signatures,
-                               target->signatures == 1 ? "" : "s", target->silent,
-                               target->findings->len, target->findings->len == 1 ? "" : "s");
+        g_string_append_printf(out, "%s: %s\n", target->target, counts);
+        if (run->has_seed && target->rules->len > 0)
+            g_string_append_printf(out, "  %u of the ABI's %u rules were exercised\n",
+                                   target_run_exercised_rules(target), target->rules->len);
         if (target->unexamined > 0)
             g_string_append_printf(
                 out, "  %u more failed, and the run stopped before they were examined\n",
                 target->unexamined);
         append_skips(out, target);
     }
-    g_string_append_printf(out, "Took %.1f s", run_elapsed_s(run));
+    g_string_append_printf(out, "Took %.1f s", run->elapsed_s);
     if (run->has_seed)
         g_string_append_printf(out, " with --seed %" PRIu64, run->seed);
-    g_string_append_printf(out, ". The report%s in %s\n",
-                           findings->len > 0 ? " and each finding's folder are" : " is", folder);
+    g_string_append_printf(out, ". The reports%s are in %s\n",
+                           findings->len > 0 ? " and each finding's folder" : "", folder);
 }

@@ -13,5 +13,9 @@ void append_indented(GString *out, const char *text, const char *indent);
 void append_table(GString *out, const Table *table, const char *indent);
 /* A line for each failing pair. */
 void append_pairs(GString *out, const Finding *finding, const char *indent);
+/* All but the title, indented. */
+void append_details(GString *out, const Finding *finding);
+/* How many signatures and findings, in a line. The caller frees it. */
+char *target_counts(const TargetRun *target);
 /* The findings in order, then what was checked and skipped. */
 void append_run(GString *out, const Run *run, const char *folder);

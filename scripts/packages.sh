@@ -8,7 +8,8 @@ esac
 
 # shellcheck disable=SC2034 # the scripts that source this file use them
 {
-    BUILD_PACKAGES=(gcc libc6-dev cmake make pkgconf libglib2.0-dev libjansson-dev libclang-19-dev)
+    BUILD_PACKAGES=(gcc libc6-dev cmake make pkgconf libglib2.0-dev libjansson-dev libclang-19-dev
+        libclang-rt-19-dev libstdc++-12-dev)
     RUN_PACKAGES=(clang qemu-user "${CROSS_PACKAGES[@]}")
     TEST_PACKAGES=(libcmocka-dev libclang-rt-dev clang-14 clang-22 tcc)
     LINT_PACKAGES=(clang-format clang-tidy shellcheck git)

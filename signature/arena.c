@@ -54,6 +54,13 @@ const char *arena_strdup(Arena *arena, const char *text)
     return text == NULL ? NULL : arena_memdup(arena, text, strlen(text) + 1);
 }
 
+const char *arena_valid_text(Arena *arena, const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+
+    return arena_strdup(arena, valid);
+}
+
 const char *arena_printf(Arena *arena, const char *format, ...)
 {
     va_list arguments;

@@ -17,6 +17,8 @@ void *arena_alloc(Arena *arena, size_t size_bytes);
 void *arena_memdup(Arena *arena, const void *data, size_t size_bytes);
 /* NULL stays NULL. */
 const char *arena_strdup(Arena *arena, const char *text);
+/* As UTF-8, for a message that may quote a path in any encoding. */
+const char *arena_valid_text(Arena *arena, const char *text);
 const char *arena_printf(Arena *arena, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 #define ARENA_NEW(arena, T, count) ((T *)arena_alloc((arena), sizeof(T) * (count)))

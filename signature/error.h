@@ -6,7 +6,8 @@
 typedef enum {
     ERROR_INPUT,       /* bad usage or a bad file */
     ERROR_ENVIRONMENT, /* a tool is missing or broken */
-    ERROR_CANCELLED,
+    ERROR_CANCELLED,   /* by a signal */
+    ERROR_OUT_OF_TIME,
 } ErrorCode;
 
 #define CROSSCALL_ERROR (g_quark_from_static_string("crosscall"))

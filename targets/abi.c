@@ -29,6 +29,19 @@ const Placement *abi_place(Arena *arena, Layouts *layouts, const Variant *varian
     return placement;
 }
 
+unsigned abi_rule_count(const Abi *abi)
+{
+    return abi->rules->placement_count + LAYOUT_RULE_COUNT;
+}
+
+const char *abi_rule(const Abi *abi, unsigned number)
+{
+    const Rules *rules = abi->rules;
+
+    return number < rules->placement_count ? rules->placement[number]
+                                           : rules->layout[number - rules->placement_count];
+}
+
 const char *abi_deciding_rule(const Abi *abi, RuleSet rules)
 {
     return rules == 0 ? NULL : abi->rules->placement[63 - __builtin_clzll(rules)];

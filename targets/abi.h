@@ -64,6 +64,9 @@ extern const VarargSpellings DEFAULT_VARARGS;
 
 const Placement *abi_place(Arena *arena, Layouts *layouts, const Variant *variant,
                            const Signature *signature);
+/* The rules of placement and then of layout, in one numbering. */
+unsigned abi_rule_count(const Abi *abi);
+const char *abi_rule(const Abi *abi, unsigned number);
 /* The most particular of `rules`, or NULL if there is none. */
 const char *abi_deciding_rule(const Abi *abi, RuleSet rules);
 const char *register_name(const Register *reg, uint64_t width_bytes);

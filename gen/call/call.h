@@ -15,6 +15,12 @@ static inline const Case *case_of(const Signature *signature)
 
 const Case *call_generate(Arena *arena, const Target *target, FeatureSet allowed, uint64_t seed,
                           uint64_t index);
+const Case *call_mutate(Arena *arena, const Target *target, FeatureSet allowed, Random random,
+                        const Case *parent, const Case *donor);
+void call_cover(Scope scope, const Case *subject, Coverage *coverage);
+void call_count_rules(Scope scope, const Case *subject, uint64_t *counts);
+bool call_encode(const Case *subject, Code *code);
+const Case *call_decode(Arena *arena, const Target *target, const Code *code, const char *name);
 const Script *call_script(Arena *arena, const Target *target, const Case *const *cases,
                           unsigned count);
 uint64_t call_emit_plan(GString *out, const Script *script);
@@ -30,4 +36,5 @@ const Case *call_strip(Arena *arena, Scope scope, const Case *subject, Traits tr
                        Stripping how);
 Table call_tabulate(Arena *arena, const Evidence *evidence, TableKind kind);
 const char *call_broken_rule(Arena *arena, const Evidence *evidence, const Failure *failure);
+const char *call_behaviour(Arena *arena, const Evidence *evidence);
 Sources call_reproduce(Arena *arena, const Case *subject, const Showing *showing);

@@ -26,6 +26,16 @@ void draft_add_values(Draft *draft, const Signature *signature, unsigned first, 
     }
 }
 
+Draft draft_of(const Signature *signature)
+{
+    Draft draft = {.count = 0};
+
+    draft_add_values(&draft, signature, RESULT, signature->value_count);
+    if (signature->is_variadic)
+        draft_start_variadic(&draft);
+    return draft;
+}
+
 void draft_add_fillers(Arena *arena, Draft *draft, const Target *target, Cursor from, Cursor to)
 {
     /* No alignment that matters to a place on the stack is above 64. */

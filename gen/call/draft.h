@@ -9,6 +9,7 @@ typedef struct {
     unsigned first_variadic; /* 0 while there is no `...` */
 } Draft;
 
+Draft draft_of(const Signature *signature);
 /* What does not fit the limit on arguments is left out. */
 void draft_add(Draft *draft, const Type *type, unsigned times);
 /* Adds values `first` up to `end` of a signature, and its `...` if that comes before one. */

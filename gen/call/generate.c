@@ -6,8 +6,7 @@
 
 enum { CASES_PER_MIX = 16, MAX_GENERATED_ARGUMENTS = 64 };
 
-/* Each mix has few features, so that rare ones also meet without the common ones. */
-static FeatureSet choose_mix(Random random, FeatureSet allowed)
+FeatureSet choose_mix(Random random, FeatureSet allowed)
 {
     static const unsigned DENSITIES[] = {6, 10, 10, 15, 15, 25, 40};
     static const FeatureSet STAPLES = HAS(STRUCTS) | HAS(FLOATS);

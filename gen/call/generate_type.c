@@ -23,8 +23,7 @@ static const Scalar INTEGERS[] = {
 static const unsigned ALIGNMENTS[] = {1, 2, 2, 4, 4, 8, 8, 8, 16, 16, 16, 16, 32, 32, 64};
 static const unsigned SIZES[] = {4, 8, 8, 8, 12, 16, 16, 16, 16, 16, 16, 24, 32, 32, 64, 80};
 
-/* NULL if the draft is not valid C, or is not allowed. */
-static const Type *accept(Generator *generator, Type draft)
+const Type *generator_accept(Generator *generator, Type draft)
 {
     const Type *type = type_new(generator->arena, draft);
     bool is_allowed = !(type->features & ~generator->allowed);
@@ -34,7 +33,7 @@ static const Type *accept(Generator *generator, Type draft)
 
 static const Type *accept_or(Generator *generator, Type draft, const Type *otherwise)
 {
-    const Type *type = accept(generator, draft);
+    const Type *type = generator_accept(generator, draft);
 
     return type ? type : otherwise;
 }
@@ -149,7 +148,7 @@ static const Type *vector(Generator *generator)
     return accept_or(generator, draft, lane);
 }
 
-static const Type *leaf(Generator *generator, bool prefers_floating)
+const Type *generate_leaf(Generator *generator, bool prefers_floating)
 {
     if (generator_wants(generator, FEATURE_VECTORS, 40))
         return vector(generator);
@@ -172,7 +171,7 @@ static const Type *aligned_typedef(Generator *generator, const Type *type)
         generator, (Type){.kind = TYPE_ALIGNED, .element = type, .align_bytes = align_bytes}, type);
 }
 
-static const Type *maybe_qualified(Generator *generator, const Type *type)
+const Type *generate_qualified(Generator *generator, const Type *type)
 {
     if (generator_wants(generator, FEATURE_ATOMIC, 20))
         type = accept_or(generator, (Type){.kind = TYPE_ATOMIC, .element = type}, type);
@@ -235,10 +234,10 @@ static const Type *hollow_record(Generator *generator)
     }
     if (generator_wants(generator, FEATURE_ALIGNED, 25))
         draft.align_bytes = RANDOM_PICK(&generator->random, ALIGNMENTS);
-    return accept(generator, draft);
+    return generator_accept(generator, draft);
 }
 
-static const Type *array_of(Generator *generator, const Type *element, uint64_t room_bytes)
+const Type *generate_array(Generator *generator, const Type *element, uint64_t room_bytes)
 {
     uint64_t most = room_bytes / MAX(layout_size(generator->layouts, element), 1);
     Type draft = {.kind = TYPE_ARRAY, .element = element, .count = (unsigned)MAX(most, 1)};
@@ -261,11 +260,12 @@ static const Type *member_type(Generator *generator, Shape shape)
         type = record(generator, inner);
     }
     if (type == NULL)
-        type = shape.base && random_chance(&generator->random, 85) ? shape.base
-                                                                   : leaf(generator, false);
-    type = maybe_qualified(generator, type);
+        type = shape.base && random_chance(&generator->random, 85)
+                   ? shape.base
+                   : generate_leaf(generator, false);
+    type = generate_qualified(generator, type);
     for (unsigned percent = 30; generator_wants(generator, FEATURE_ARRAYS, percent); percent = 10)
-        type = array_of(generator, type, shape.size_bytes);
+        type = generate_array(generator, type, shape.size_bytes);
     return type;
 }
 
@@ -291,7 +291,12 @@ static Member member(Generator *generator, Shape shape)
     return member;
 }
 
-static Type record_head(Generator *generator)
+Member generate_member(Generator *generator, const Type *base)
+{
+    return member(generator, (Shape){16, base, MAX_NESTING});
+}
+
+Type generate_record_head(Generator *generator)
 {
     bool is_union =
         !(generator->allowed & HAS(STRUCTS)) || generator_wants(generator, FEATURE_UNIONS, 45);
@@ -311,7 +316,7 @@ static const Type *record(Generator *generator, Shape shape)
 {
     static const unsigned COUNTS[] = {1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 5, MAX_MEMBERS};
     Member members[MAX_MEMBERS + 1];
-    Type draft = record_head(generator);
+    Type draft = generate_record_head(generator);
     unsigned wanted = RANDOM_PICK(&generator->random, COUNTS), count = 0;
     const Type *type = NULL;
 
@@ -319,7 +324,7 @@ static const Type *record(Generator *generator, Shape shape)
     for (unsigned misses = 0; count < wanted && misses < 3;) {
         members[count] = member(generator, shape);
         draft.member_count = count + 1;
-        const Type *grown = accept(generator, draft);
+        const Type *grown = generator_accept(generator, draft);
 
         if (grown != NULL &&
             (count == 0 || layout_size(generator->layouts, grown) <= shape.size_bytes)) {
@@ -331,7 +336,7 @@ static const Type *record(Generator *generator, Shape shape)
     }
     if (type != NULL && shape.nesting == 0 &&
         generator_wants(generator, FEATURE_FLEXIBLE_ARRAYS, 35)) {
-        const Type *element = shape.base ? shape.base : leaf(generator, false);
+        const Type *element = shape.base ? shape.base : generate_leaf(generator, false);
         Type flexible = {.kind = TYPE_ARRAY, .element = element, .is_flexible = true};
 
         members[count] = (Member){.type = accept_or(generator, flexible, element)};
@@ -352,9 +357,9 @@ static const Type *transparent_union(Generator *generator)
                                 ? record(generator, (Shape){16, NULL, MAX_NESTING})
                                 : NULL;
 
-        members[count] = (Member){.type = inner ? inner : leaf(generator, false)};
+        members[count] = (Member){.type = inner ? inner : generate_leaf(generator, false)};
         draft.member_count = count + 1;
-        const Type *grown = accept(generator, draft);
+        const Type *grown = generator_accept(generator, draft);
 
         type = grown ? grown : type;
         count += grown != NULL;
@@ -372,9 +377,9 @@ static const Type *value_type(Generator *generator)
     if (generator_wants(generator, FEATURE_TRANSPARENT_UNIONS, 30))
         return transparent_union(generator);
     if (!(generator->mix & (HAS(STRUCTS) | HAS(UNIONS))) || random_chance(&generator->random, 22))
-        return leaf(generator, false);
+        return generate_leaf(generator, false);
     if (generator_wants(generator, FEATURE_FLOATS, 45)) {
-        shape.base = leaf(generator, true);
+        shape.base = generate_leaf(generator, true);
         shape.size_bytes =
             layout_size(generator->layouts, shape.base) * random_between(&generator->random, 2, 5);
     }
@@ -387,7 +392,7 @@ const Type *generate_type(Generator *generator)
         const Type *type = value_type(generator);
 
         if (type != NULL && type_is_passable(type))
-            return maybe_qualified(generator, type);
+            return generate_qualified(generator, type);
     }
     return integer(generator);
 }

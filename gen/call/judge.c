@@ -2,6 +2,7 @@
 #include "gen/call/observation.h"
 #include "gen/call/order.h"
 #include "gen/call/path.h"
+#include "gen/call/traits.h"
 
 /* The words of a failure's detail that come before its path. */
 static unsigned head_length(const Failure *failure)
@@ -120,4 +121,68 @@ const char *call_broken_rule(Arena *arena, const Evidence *evidence, const Failu
     default:
         return abi_deciding_rule(abi, rules_at_stake(arena, evidence, failure));
     }
+}
+
+void call_count_rules(Scope scope, const Case *subject, uint64_t *counts)
+{
+    static const FeatureSet GOVERNED[LAYOUT_RULE_COUNT] = {
+        [LAYOUT_RULE_ENUM] = HAS(ENUMS),
+        [LAYOUT_RULE_BITINT] = HAS(BITINT),
+        [LAYOUT_RULE_RECORD] = HAS(STRUCTS) | HAS(UNIONS),
+        [LAYOUT_RULE_BIT_FIELD] = HAS(BIT_FIELDS),
+        [LAYOUT_RULE_UNNAMED_BIT_FIELD] = HAS(UNNAMED_BIT_FIELDS) | HAS(ZERO_WIDTH_BIT_FIELDS),
+    };
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(Layouts) layouts = layouts_new(scope.target);
+    const Placement *placement = abi_place(arena, layouts, scope.variant, signature_of(subject));
+    FeatureSet features = signature_features(signature_of(subject));
+    RuleSet rules = 0;
+
+    for (unsigned i = 0; i < placement->value_count; i++)
+        rules |= placement->values[i].rules;
+    for (unsigned rule = 0; rule < scope.target->abi->rules->placement_count; rule++)
+        *counts++ += rules >> rule & 1;
+    for (LayoutRule rule = 0; rule < LAYOUT_RULE_COUNT; rule++)
+        *counts++ += rule == LAYOUT_RULE_SCALAR || features & GOVERNED[rule];
+}
+
+/* The kinds of place in which a side looks for a value's bytes, as bits. */
+static unsigned kinds_of_place(const Abi *abi, const SeenValue *value)
+{
+    enum { UNSEEN = 1, INDIRECT = 2, STACK = 4, GENERAL = 8, OTHER = 16 };
+    unsigned kinds = 0;
+
+    for (unsigned byte = 0; byte < value->size_bytes; byte++) {
+        Spot spot = value->spots[ROLE_READS][byte];
+        const Register *reg = spot_register(abi, spot);
+
+        if (value->is_significant[byte])
+            kinds |= !spot.is_known                                       ? UNSEEN
+                     : spot.pointee                                       ? INDIRECT
+                     : reg == NULL                                        ? STACK
+                     : reg < abi->registers + abi->general_register_count ? GENERAL
+                                                                          : OTHER;
+    }
+    return kinds;
+}
+
+/* The culprit's rarest feature and role, and the kinds of place that each compiler gives it. */
+const char *call_behaviour(Arena *arena, const Evidence *evidence)
+{
+    const Signature *signature = signature_of(evidence->subject);
+    unsigned culprit = signature_culprit(signature);
+    FeatureSet features = signature->values[culprit].type->features;
+    g_autoptr(Arena) scratch = arena_new();
+    g_auto(Observation) observation = observation_read(scratch, evidence);
+    g_autoptr(GString) text = g_string_new(features ? feature_name(features_rarest(features)) : "");
+
+    g_string_append(text, culprit == RESULT                     ? " result"
+                          : culprit < signature->first_variadic ? " named"
+                                                                : " variadic");
+    for (unsigned i = 0; i < evidence->side_count; i++)
+        if (!evidence->sides[i].is_engine && observation.sides[i].has_role[ROLE_READS])
+            g_string_append_printf(
+                text, " %s:%u", evidence->sides[i].name,
+                kinds_of_place(evidence->target->abi, &observation.sides[i].values[culprit]));
+    return arena_strdup(arena, text->str);
 }

@@ -92,9 +92,11 @@ static void read_fact(Arena *arena, const Evidence *evidence, Observation *obser
 
     if (g_strv_length(words) < 2)
         return;
+    g_autofree char *path = g_strjoinv(" ", words + 2);
     SeenFact fact = {arena_printf(arena, "%s of %s", fact_name(words[0]),
                                   follow_path(arena, signature, value, words + 2).text),
-                     value, words[2] == NULL, arena_strdup(arena, words[1])};
+                     value, (Fact)g_ascii_strtoull(words[0], NULL, 10),
+                     *path ? arena_printf(arena, "%s ", path) : "", arena_strdup(arena, words[1])};
 
     g_array_append_val(observation->sides[side].facts, fact);
 }
@@ -133,4 +135,13 @@ void observation_clear(Observation *observation)
 {
     for (unsigned i = 0; i < observation->side_count; i++)
         g_array_unref(observation->sides[i].facts);
+}
+
+const Register *spot_register(const Abi *abi, Spot spot)
+{
+    for (const Register *reg = abi->registers; reg < abi->registers + abi->register_count; reg++)
+        if (spot.location >= reg->image_offset &&
+            spot.location < reg->image_offset + reg->size_bytes)
+            return reg;
+    return NULL;
 }

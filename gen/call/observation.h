@@ -19,7 +19,8 @@ typedef struct {
 typedef struct {
     const char *label; /* such as "size of a0.b" */
     unsigned value;
-    bool is_of_value; /* and not of a part */
+    Fact fact;
+    const char *path; /* to the part, as numbers that each end in a space; empty for the whole */
     const char *number;
 } SeenFact;
 
@@ -37,6 +38,9 @@ typedef struct {
 Observation observation_read(Arena *arena, const Evidence *evidence);
 void observation_clear(Observation *observation);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Observation, observation_clear)
+
+/* NULL for the stack. */
+const Register *spot_register(const Abi *abi, Spot spot);
 
 static inline bool spots_equal(Spot a, Spot b)
 {

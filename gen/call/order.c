@@ -13,6 +13,11 @@ bool type_is_filler(const Type *type)
     return type_is_scalar(type, SCALAR_LONG) || type_is_scalar(type, SCALAR_DOUBLE);
 }
 
+bool type_is_of_interest(const Type *type)
+{
+    return type->kind != TYPE_VOID && !type_is_filler(type);
+}
+
 /* Appends text that sorts as the number does. */
 static void spell(Weight *weight, uint64_t number)
 {
@@ -86,7 +91,7 @@ const char *signature_key(Arena *arena, const Signature *signature)
     for (unsigned i = 0; i < signature->value_count; i++) {
         const Type *type = signature->values[i].type;
 
-        if (type->kind == TYPE_VOID || type_is_filler(type)) {
+        if (!type_is_of_interest(type)) {
             g_string_append_c(arrangement, type->kind == TYPE_VOID       ? '0'
                                            : type->scalar == SCALAR_LONG ? '1'
                                                                          : '2');

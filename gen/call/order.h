@@ -5,6 +5,8 @@
 
 /* A plain long or double: it only takes up a register or a stack slot. */
 bool type_is_filler(const Type *type);
+/* Neither void nor a filler. */
+bool type_is_of_interest(const Type *type);
 
 /* Simpler is smaller under strcmp, and equal only for equal types. Rare features weigh most,
  * then the number of parts, then their kinds and numbers. Names do not count. */

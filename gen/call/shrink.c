@@ -346,12 +346,6 @@ static void edit_value(const Shrinker *shrinker, unsigned value, bool is_alone)
     }
 }
 
-static bool is_of_interest(const Signature *signature, unsigned value)
-{
-    return signature->values[value].type->kind != TYPE_VOID &&
-           !type_is_filler(signature->values[value].type);
-}
-
 static gboolean append_found(void *key, void *signature, void *smaller)
 {
     (void)key;
@@ -364,9 +358,9 @@ static void move_values(const Shrinker *shrinker)
     const Signature *signature = shrinker->signature;
 
     for (unsigned i = 0; i < signature->value_count; i++) {
-        if (is_of_interest(signature, i))
+        if (type_is_of_interest(signature->values[i].type))
             isolate(shrinker, i);
-        if (is_of_interest(signature, i) && i != RESULT)
+        if (type_is_of_interest(signature->values[i].type) && i != RESULT)
             offer_at_edge(shrinker, i, signature->values[i].type);
         remove_value(shrinker, i);
     }
@@ -394,7 +388,7 @@ void call_shrink(Arena *arena, Scope scope, const Case *subject, Symptom symptom
     unsigned of_interest = 0;
 
     for (unsigned i = 0; i < signature->value_count; i++)
-        of_interest += is_of_interest(signature, i);
+        of_interest += type_is_of_interest(signature->values[i].type);
     move_values(&shrinker);
     /* While several values are left, one of them is far likelier to go than a type to shrink. */
     if (of_interest > 1)

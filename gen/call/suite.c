@@ -1,5 +1,6 @@
 #include "gen/call/call.h"
 
+#include "gen/call/traits.h"
 #include "signature/print.h"
 
 static const Signature UNDER_PRESSURE = {
@@ -59,8 +60,14 @@ static Silence silence(Scope scope, const Case *subject)
 
 const Suite CALL_SUITE = {
     .name = "call",
+    .shape_names = SHAPE_NAMES,
     .stress_case = (const Case *)&UNDER_PRESSURE,
     .generate = call_generate,
+    .mutate = call_mutate,
+    .cover = call_cover,
+    .count_rules = call_count_rules,
+    .encode = call_encode,
+    .decode = call_decode,
     .copy = copy,
     .name_of = name_of,
     .features = features,
@@ -79,5 +86,6 @@ const Suite CALL_SUITE = {
     .describe = call_describe,
     .tabulate = call_tabulate,
     .broken_rule = call_broken_rule,
+    .behaviour = call_behaviour,
     .reproduce = call_reproduce,
 };

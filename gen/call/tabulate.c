@@ -1,5 +1,5 @@
 /* An observation as a table, with the ABI's row first. */
-#include "gen/call/observation.h"
+#include "gen/call/members.h"
 #include "gen/call/order.h"
 #include "signature/print.h"
 
@@ -17,6 +17,7 @@ typedef struct {
     Line lines[ROLE_COUNT * 64];
     unsigned line_count;
     GPtrArray *columns;
+    GArray *spans;
 } Grid;
 
 static void add_line(Grid *grid, unsigned side, Role role, const char *suffix)
@@ -82,14 +83,6 @@ static void add_lines_of(Grid *grid, unsigned index, TableKind kind)
         add_line(grid, index, ROLE_WRITES, " writes");
 }
 
-static const Register *register_at(const Abi *abi, unsigned location)
-{
-    for (const Register *reg = abi->registers; reg < abi->registers + abi->register_count; reg++)
-        if (location >= reg->image_offset && location < reg->image_offset + reg->size_bytes)
-            return reg;
-    return NULL;
-}
-
 static Spot spot_of(const Grid *grid, const Line *line, unsigned value, unsigned byte)
 {
     /* Only arguments are probed with the stack shifted. */
@@ -117,8 +110,7 @@ static bool continues(const Grid *grid, unsigned value, unsigned from, unsigned 
 
         if (start.is_known)
             *(start.pointee ? &expected.pointee : &expected.location) += to - from;
-        if (!spots_equal(expected, found) ||
-            register_at(abi, start.location) != register_at(abi, found.location))
+        if (!spots_equal(expected, found) || spot_register(abi, start) != spot_register(abi, found))
             return false;
     }
     return true;
@@ -126,7 +118,7 @@ static bool continues(const Grid *grid, unsigned value, unsigned from, unsigned 
 
 static const char *spot_name(const Grid *grid, Spot spot, unsigned size_bytes)
 {
-    const Register *reg = register_at(grid->evidence->target->abi, spot.location);
+    const Register *reg = spot_register(grid->evidence->target->abi, spot);
     unsigned offset = spot.location - (reg ? reg->image_offset : IMAGE_BYTES);
 
     if (!spot.is_known)
@@ -154,9 +146,13 @@ static void add_placement_columns(Grid *grid, unsigned value)
                         (void *)(first == 0 && last + 1 == end
                                      ? name
                                      : bytes_name(grid->arena, name, first, last + 1 - first)));
-        for (Line *line = grid->lines; line < grid->lines + grid->line_count; line++)
-            g_ptr_array_add(line->cells, (void *)spot_name(grid, spot_of(grid, line, value, first),
-                                                           last + 1 - first));
+        for (Line *line = grid->lines; line < grid->lines + grid->line_count; line++) {
+            Span span = {name, line->label, 8 * first, 8 * (last + 1 - first),
+                         spot_name(grid, spot_of(grid, line, value, first), last + 1 - first)};
+
+            g_ptr_array_add(line->cells, (void *)span.text);
+            g_array_append_val(grid->spans, span);
+        }
     }
 }
 
@@ -179,22 +175,39 @@ static void keep_if_differing(Grid *grid, unsigned first)
         g_ptr_array_set_size(grid->lines[i].cells, (int)first);
 }
 
+static void add_members(Grid *grid, unsigned value, const Line *line, const char *row)
+{
+    append_member_spans(grid->arena, signature_of(grid->evidence->subject), value,
+                        &grid->observation->sides[line->side], row, grid->spans);
+}
+
 static void fill_placement(Grid *grid, bool shows_all)
 {
     const Signature *signature = signature_of(grid->evidence->subject);
 
     for (unsigned i = 1; i <= signature->value_count; i++) {
         unsigned value = i % signature->value_count, first = grid->columns->len;
+        unsigned first_span = grid->spans->len;
 
+        add_members(grid, value, grid->lines, "type");
         add_placement_columns(grid, value);
-        if (!shows_all && type_is_filler(signature->values[value].type))
-            keep_if_differing(grid, first);
+        if (shows_all || !type_is_filler(signature->values[value].type))
+            continue;
+        keep_if_differing(grid, first);
+        if (grid->columns->len == first)
+            g_array_set_size(grid->spans, first_span);
     }
 }
 
 static void fill_layout(Grid *grid)
 {
+    const Signature *signature = signature_of(grid->evidence->subject);
     const GArray *facts = grid->observation->sides[grid->lines[0].side].facts;
+
+    for (unsigned value = 0; value < signature->value_count; value++)
+        for (const Line *line = grid->lines; line < grid->lines + grid->line_count; line++)
+            if (type_is_of_interest(signature->values[value].type))
+                add_members(grid, value, line, line->label);
 
     for (unsigned i = 0; i < facts->len; i++) {
         const SeenFact *fact = &g_array_index(facts, SeenFact, i);
@@ -207,8 +220,7 @@ static void fill_layout(Grid *grid)
             g_ptr_array_add(line->cells,
                             (void *)(i < own->len ? g_array_index(own, SeenFact, i).number : "?"));
         }
-        if (!fact->is_of_value ||
-            type_is_filler(signature_of(grid->evidence->subject)->values[fact->value].type))
+        if (*fact->path != '\0' || type_is_filler(signature->values[fact->value].type))
             keep_if_differing(grid, first);
     }
 }
@@ -242,12 +254,25 @@ static const char *const *strings_of(Arena *arena, const GPtrArray *strings)
     return copy;
 }
 
+static const Span *copy_spans(Arena *arena, const GArray *spans)
+{
+    Span *copy = ARENA_DUP(arena, Span, spans->data, spans->len);
+
+    for (Span *span = copy; span < copy + spans->len; span++) {
+        span->value = arena_strdup(arena, span->value);
+        span->row = arena_strdup(arena, span->row);
+        span->text = arena_strdup(arena, span->text);
+    }
+    return copy;
+}
+
 Table call_tabulate(Arena *arena, const Evidence *evidence, TableKind kind)
 {
     g_autoptr(Arena) scratch = arena_new();
     g_auto(Observation) observation = observation_read(scratch, evidence);
     g_autoptr(GPtrArray) columns = g_ptr_array_new();
-    Grid grid = {scratch, evidence, &observation, .columns = columns};
+    g_autoptr(GArray) spans = g_array_new(FALSE, FALSE, sizeof(Span));
+    Grid grid = {scratch, evidence, &observation, .columns = columns, .spans = spans};
 
     for (int is_engine = true; is_engine >= 0; is_engine--)
         for (unsigned i = 0; i < evidence->side_count; i++)
@@ -265,5 +290,6 @@ Table call_tabulate(Arena *arena, const Evidence *evidence, TableKind kind)
                   arena_strdup(arena, note_on(&grid, &grid.lines[i]))};
     for (unsigned i = 0; i < grid.line_count; i++)
         g_ptr_array_unref(grid.lines[i].cells);
-    return (Table){strings_of(arena, columns), columns->len, rows, grid.line_count};
+    return (Table){strings_of(arena, columns), columns->len, rows, grid.line_count,
+                   copy_spans(arena, spans),   spans->len};
 }

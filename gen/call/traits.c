@@ -10,6 +10,37 @@
 /* The shapes say these more broadly, so that a finding also covers its cause in other types. */
 #define INCIDENTAL (HAS(FLOATS) | HAS(STRUCTS) | HAS(TYPED_BIT_FIELDS))
 
+const char *const SHAPE_NAMES[] = {"floating",
+                                   "nested",
+                                   "padded",
+                                   "misaligned",
+                                   "lowered-alignment",
+                                   "raised-alignment",
+                                   "atomic-record",
+                                   "zero-size-part",
+                                   "bitint-over-64",
+                                   "tiny-vector",
+                                   "short-vector",
+                                   "wide-vector",
+                                   "one-lane",
+                                   "odd-lanes",
+                                   "floating-lanes",
+                                   "integer-lanes",
+                                   "mixed",
+                                   "record",
+                                   "bare",
+                                   "small",
+                                   "large",
+                                   "over-aligned",
+                                   "narrow",
+                                   "result",
+                                   "variadic",
+                                   "in-memory",
+                                   "spilled",
+                                   "left-registers",
+                                   "realigned",
+                                   NULL};
+
 static uint64_t when(bool condition, uint64_t shapes)
 {
     return condition ? shapes : 0;
@@ -70,8 +101,7 @@ uint64_t type_shapes(Layouts *layouts, const Type *type)
            when(type->kind == TYPE_BITINT && type->count > 64, SHAPE_BITINT_OVER_64);
 }
 
-/* Those of the type, which hold wherever it stands. */
-static Traits type_traits(Layouts *layouts, const Type *type)
+Traits type_traits(Layouts *layouts, const Type *type)
 {
     const Layout *layout = layout_of(layouts, type);
 
@@ -109,25 +139,29 @@ Profile call_profile(Arena *arena, Scope scope, const Case *subject)
                       place_or_guess(arena, layouts, scope.variant, signature));
 }
 
-/* Those of its least ordinary value; of equals, the last. */
-Traits call_needs(Scope scope, const Case *subject, Symptom symptom)
+unsigned signature_culprit(const Signature *signature)
 {
     g_autoptr(Arena) arena = arena_new();
-    const Signature *signature = signature_of(subject);
     const char *rarest = "";
     unsigned culprit = RESULT;
 
     for (unsigned i = 0; i < signature->value_count; i++) {
         const Type *type = signature->values[i].type;
-        const char *key =
-            type->kind == TYPE_VOID || type_is_filler(type) ? "" : type_key(arena, type);
+        const char *key = type_is_of_interest(type) ? type_key(arena, type) : "";
 
         if (strcmp(key, rarest) >= 0) {
             rarest = key;
             culprit = i;
         }
     }
-    Traits traits = call_profile(arena, scope, subject).parts[culprit];
+    return culprit;
+}
+
+Traits call_needs(Scope scope, const Case *subject, Symptom symptom)
+{
+    g_autoptr(Arena) arena = arena_new();
+    Traits traits =
+        call_profile(arena, scope, subject).parts[signature_culprit(signature_of(subject))];
 
     /* A layout does not depend on what holds the type, nor on where it stands. */
     if (symptom == SYMPTOM_LAYOUT) {

@@ -1,6 +1,8 @@
 /* The shapes that tell causes apart where the features of C do not. */
 #pragma once
 
+#include "gen/traits.h"
+#include "signature/signature.h"
 #include "targets/layout.h"
 
 typedef enum {
@@ -35,9 +37,16 @@ typedef enum {
     SHAPE_FIRST_EDGE = 1 << 25,
 } Shapes;
 
+/* By bit. Baselines store them, so a name keeps its meaning. */
+extern const char *const SHAPE_NAMES[];
+
 /* The ways in which a vector can differ from one of 8 or 16 bytes with several lanes. */
 #define ODD_VECTOR_SHAPES (SHAPE_TINY_VECTOR | SHAPE_WIDE_VECTOR | SHAPE_ONE_LANE | SHAPE_ODD_LANES)
 
 /* Those that hold somewhere in the type. */
 uint64_t type_shapes(Layouts *layouts, const Type *type);
 uint64_t vector_shapes(Layouts *layouts, const Type *vector);
+/* Those of the type, which hold wherever it stands. */
+Traits type_traits(Layouts *layouts, const Type *type);
+/* The least ordinary value; of equals, the last. */
+unsigned signature_culprit(const Signature *signature);

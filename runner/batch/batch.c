@@ -1,6 +1,7 @@
 #include "runner/batch/batch.h"
 
 #include "corpus/finding.h"
+#include "runner/batch/difference.h"
 #include "runner/batch/execute.h"
 #include "runner/batch/link.h"
 #include "runner/toolchain/sift.h"
@@ -39,6 +40,19 @@ void checker_free(Checker *checker)
 {
     linker_free(checker->linker);
     g_free(checker);
+}
+
+Outcome outcome_copy(Arena *arena, const Outcome *outcome)
+{
+    Failure *failures = ARENA_DUP(arena, Failure, outcome->failures, outcome->failure_count);
+
+    for (unsigned i = 0; i < outcome->failure_count; i++)
+        failures[i].detail = arena_strdup(arena, failures[i].detail);
+    return (Outcome){.ran = outcome->ran,
+                     .laid_out = outcome->laid_out,
+                     .failures = failures,
+                     .failure_count = outcome->failure_count,
+                     .observation = ""};
 }
 
 const Failure *outcome_failure(const Outcome *outcome, unsigned caller, unsigned callee)
@@ -256,6 +270,8 @@ static void conclude(Batch *batch, unsigned index)
         if (kind_is_compilers(kind_of(failure.symptom)) || (outcome->laid_out & pair) == pair)
             kept[outcome->failure_count++] = failure;
     }
+    if (batch->checker->platform->reference >= 0)
+        keep_differences(batch->arena, batch->checker->platform, outcome);
 }
 
 static bool run(Batch *batch, GError **error)

@@ -34,6 +34,7 @@ typedef struct {
     const char *const *skips; /* by side: why a compiler did not run, or NULL */
     const Failure *failures;  /* at most one for each pair */
     unsigned failure_count;
+    bool has_shared_failure; /* with the side of --against, and so not among them */
     const char *observation; /* the driver's lines */
 } Outcome;
 
@@ -41,6 +42,8 @@ typedef struct {
 const Outcome *checker_check(const Checker *checker, Arena *arena, const Request *requests,
                              unsigned count, GError **error);
 
+/* Its sides and failures alone. */
+Outcome outcome_copy(Arena *arena, const Outcome *outcome);
 /* NULL if the pair passed or did not run. */
 const Failure *outcome_failure(const Outcome *outcome, unsigned caller, unsigned callee);
 

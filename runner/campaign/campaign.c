@@ -2,22 +2,18 @@
 
 #include <math.h>
 
-#include "gen/random.h"
-#include "reports/folder.h"
-#include "runner/triage/triage.h"
+#include "runner/campaign/supply.h"
+#include "runner/campaign/tally.h"
+#include "runner/triage/lost.h"
+#include "runner/triage/replay.h"
 
 enum {
     /* Early waves are small: most of their failures have causes that are about to be known. */
-    FIRST_WAVE_CASES = 32,
+    FIRST_WAVE_CASES = 64,
     MAX_WAVE_CASES = 512,
-    FEW_REDUCTIONS = 3,
+    FEW_REDUCTIONS = 12,
     INPUT_WAVE_CASES = 2048,
-    /* The rest are still tried, since another cause may need the same traits. */
-    AVOIDED_PERCENT = 90,
 };
-
-/* How long before the time is up the last wave is taken, and how long after it reduction ends. */
-#define MARGIN_S 2.5
 
 typedef struct {
     const Checker *checker;
@@ -31,11 +27,23 @@ typedef struct {
 typedef struct {
     const Campaign *campaign;
     const Checker *checker;
-    Triage *triage;
-    uint64_t next_index; /* in the input, or in the generator's sequence */
-    uint64_t drawn;
+    Ledger *ledger;
+    Triage *triage; /* NULL if nothing is reduced */
+    Supply *supply;
+    Tally *tally;
     unsigned wave_cases;
+    double cases_per_s; /* lately; 0 until it is known */
 } Loop;
+
+static double past_time(double time_s, double share_of_slack)
+{
+    return time_s > 0 ? time_s + share_of_slack * CLAMP(time_s / 10, 5, 60) : INFINITY;
+}
+
+double campaign_cutoff_s(double time_s)
+{
+    return past_time(time_s, 0.8);
+}
 
 static void *check_wave(void *data)
 {
@@ -59,175 +67,123 @@ static void wave_free(Wave *wave)
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Wave, wave_free)
 
-static void add_request(const Loop *loop, Wave *wave, const Case *subject)
+/* As many as there is time for, after those under way. There is always a first wave. */
+static unsigned next_wave_cases(const Loop *loop, unsigned under_way)
 {
-    /* A reduction confirms its own result. */
-    Request request = {subject, ALL_SIDES, loop->campaign->reduces ? DEPTH_SCREEN : DEPTH_CONFIRM};
+    double time_s = loop->campaign->fuzzing.time_s;
+    double left_s = time_s - run_elapsed_s(loop->campaign->run);
 
-    g_array_append_val(wave->requests, request);
+    if (time_s == 0 || (loop->cases_per_s == 0 && (under_way == 0 || left_s > 0)))
+        return loop->wave_cases;
+    double room = left_s * loop->cases_per_s - under_way;
+
+    return room >= FIRST_WAVE_CASES ? (unsigned)MIN(room, loop->wave_cases) : 0;
 }
 
-static void take_input(Loop *loop, Wave *wave)
-{
-    const GArray *cases = loop->campaign->cases;
-
-    while (loop->next_index < cases->len && wave->requests->len < INPUT_WAVE_CASES) {
-        const ParsedCase *parsed = &g_array_index(cases, ParsedCase, loop->next_index++);
-
-        if (parsed->subject != NULL)
-            add_request(loop, wave, parsed->subject);
-        else
-            target_run_add_skip(loop->campaign->results, parsed->name, NULL, parsed->reason, 1,
-                                false);
-    }
-}
-
-static FeatureSet accepted_by_any(const Platform *platform)
-{
-    FeatureSet accepted = 0;
-
-    for (unsigned i = 0; i < platform->compiler_count; i++)
-        accepted |= platform->sides[i].accepted;
-    return accepted;
-}
-
-static void generate(Loop *loop, Wave *wave)
-{
-    const Campaign *campaign = loop->campaign;
-    FeatureSet allowed = campaign->fuzzing.allowed & accepted_by_any(campaign->platform);
-    uint64_t end = MIN(loop->drawn + loop->wave_cases,
-                       campaign->fuzzing.count ? campaign->fuzzing.count : UINT64_MAX);
-
-    while (loop->drawn < end) {
-        g_autoptr(Arena) scratch = arena_new();
-        Random random = random_stream(~campaign->run->seed, loop->next_index);
-        const Case *subject = campaign->suite->generate(
-            scratch, campaign->platform->target, allowed, campaign->run->seed, loop->next_index++);
-
-        if (random_chance(&random, AVOIDED_PERCENT) &&
-            triage_expects_failure(loop->triage, subject))
-            continue;
-        add_request(loop, wave, campaign->suite->copy(wave->arena, subject));
-        loop->drawn++;
-    }
-}
-
-static bool is_out_of_time(const Campaign *campaign)
-{
-    double time_s = campaign->fuzzing.time_s;
-
-    return time_s > 0 && run_elapsed_s(campaign->run) > time_s - MIN(MARGIN_S, time_s / 10);
-}
-
-/* NULL when there is no more to check. */
-static Wave *start_wave(Loop *loop, bool is_first)
+/* Leaves `started` NULL when there is no more to check. */
+static bool start_wave(Loop *loop, unsigned under_way, Wave **started, GError **error)
 {
     g_autoptr(Wave) wave = g_new(Wave, 1);
+    g_autoptr(GPtrArray) cases = g_ptr_array_new();
 
-    *wave =
-        (Wave){loop->checker, arena_new(), .requests = g_array_new(FALSE, FALSE, sizeof(Request))};
-    if (is_first)
-        add_request(loop, wave, loop->campaign->suite->stress_case);
-    if (loop->campaign->cases != NULL)
-        take_input(loop, wave);
-    else if (is_first || !is_out_of_time(loop->campaign))
-        generate(loop, wave);
-    if (wave->requests->len == 0)
-        return NULL;
-    wave->thread = g_thread_new("wave", check_wave, wave);
-    return g_steal_pointer(&wave);
+    *wave = (Wave){loop->checker, arena_new(), g_array_new(FALSE, FALSE, sizeof(Request))};
+    if (!supply_draw(loop->supply, wave->arena, next_wave_cases(loop, under_way), cases, error))
+        return false;
+    for (unsigned i = 0; i < cases->len; i++) {
+        /* A reduction confirms its own result. */
+        Request request = {cases->pdata[i], ALL_SIDES, loop->triage ? DEPTH_SCREEN : DEPTH_CONFIRM};
+
+        g_array_append_val(wave->requests, request);
+    }
+    if (cases->len > 0) {
+        wave->thread = g_thread_new("wave", check_wave, wave);
+        *started = g_steal_pointer(&wave);
+    }
+    return true;
 }
 
-static void count_case(const Campaign *campaign, const Case *subject, const Outcome *outcome)
+static bool digest_wave(Loop *loop, Wave *wave, GError **error)
 {
-    const Platform *platform = campaign->platform;
-    SideSet engines = ALL_SIDES << platform->compiler_count;
-
-    for (unsigned side = 0; side < platform->compiler_count; side++)
-        if (outcome->skips[side] != NULL)
-            target_run_add_skip(campaign->results, campaign->suite->name_of(subject),
-                                platform->sides[side].name, outcome->skips[side], 1,
-                                campaign->cases == NULL);
-    if (subject == campaign->suite->stress_case || !(outcome->ran & ~engines))
-        return;
-    campaign->results->signatures++;
-    const char *silence =
-        outcome->ran & engines || platform->target->abi == NULL
-            ? NULL
-            : campaign->suite
-                  ->silence((Scope){platform->target, platform->sides[0].variant}, subject)
-                  .on_call;
-
-    if (silence != NULL)
-        target_run_add_silence(campaign->results, silence);
-    progress_add_signatures(campaign->progress, 1);
-}
-
-static bool digest_wave(Loop *loop, const Wave *wave, GError **error)
-{
-    unsigned reductions = triage_reduction_count(loop->triage);
-
+    g_thread_join(g_steal_pointer(&wave->thread));
+    if (wave->outcomes == NULL) {
+        g_propagate_error(error, g_steal_pointer(&wave->error));
+        return false;
+    }
     for (unsigned i = 0; i < wave->requests->len; i++) {
         const Case *subject = g_array_index(wave->requests, Request, i).subject;
         const Outcome *outcome = &wave->outcomes[i];
 
-        count_case(loop->campaign, subject, outcome);
-        if (outcome->failure_count > 0 && loop->campaign->reduces)
-            triage_add(loop->triage, subject, outcome);
-        else if (!triage_report_plainly(loop->triage, subject, outcome, error))
+        tally_add(loop->tally, subject, outcome);
+        if (outcome->failure_count > 0 && loop->triage != NULL)
+            triage_add(loop->triage, subject, outcome, loop->campaign->suite->name_of(subject),
+                       NULL);
+        else if (!ledger_report_plainly(loop->ledger, subject, outcome, error))
             return false;
     }
-    if (!triage_work(loop->triage, error))
-        return false;
-    if (triage_reduction_count(loop->triage) - reductions <= FEW_REDUCTIONS)
-        loop->wave_cases = MIN(2 * loop->wave_cases, MAX_WAVE_CASES);
-    return true;
-}
+    unsigned reductions = loop->triage ? triage_reduction_count(loop->triage) : 0;
 
-static bool announce(const Finding *finding, void *context, GError **error)
-{
-    const Campaign *campaign = context;
-
-    if (!save_finding(campaign->folder, finding, error))
+    if (loop->triage != NULL && !triage_work(loop->triage, error))
         return false;
-    progress_add_finding(campaign->progress, finding);
+    if (loop->triage == NULL || triage_reduction_count(loop->triage) - reductions <= FEW_REDUCTIONS)
+        loop->wave_cases = MAX(loop->wave_cases, MIN(2 * loop->wave_cases, MAX_WAVE_CASES));
     return true;
 }
 
 static bool run_waves(Loop *loop, GError **error)
 {
-    g_autoptr(Wave) next = start_wave(loop, true);
+    g_autoptr(Wave) next = NULL;
 
-    for (bool is_first = true; next != NULL && (is_first || !is_out_of_time(loop->campaign));
-         is_first = false) {
+    if (!start_wave(loop, 0, &next, error))
+        return false;
+    while (next != NULL) {
         g_autoptr(Wave) wave = g_steal_pointer(&next);
+        double start_s = run_elapsed_s(loop->campaign->run);
 
-        next = start_wave(loop, false);
-        g_thread_join(g_steal_pointer(&wave->thread));
-        if (wave->outcomes == NULL) {
-            g_propagate_error(error, g_steal_pointer(&wave->error));
+        if (!start_wave(loop, wave->requests->len, &next, error) || !digest_wave(loop, wave, error))
             return false;
-        }
-        if (!digest_wave(loop, wave, error))
+        double rate = wave->requests->len / (run_elapsed_s(loop->campaign->run) - start_s);
+
+        /* A wave that was compiled during the last one's triage seems to take no time. */
+        loop->cases_per_s = loop->cases_per_s == 0 ? rate : 2 / (1 / rate + 1 / loop->cases_per_s);
+        if (next == NULL && !start_wave(loop, 0, &next, error))
             return false;
     }
     return true;
 }
 
+static bool run_with(const Campaign *campaign, const Checker *checker, Tally *tally, GError **error)
+{
+    g_auto(Ledger) ledger = {checker,
+                             campaign->run,
+                             campaign->results,
+                             campaign->store,
+                             campaign->progress,
+                             campaign->cases != NULL,
+                             past_time(campaign->fuzzing.time_s, 0.6)};
+
+    ledger_open(&ledger);
+    g_autoptr(Triage) triage = campaign->reduces ? triage_new(&ledger) : NULL;
+    Precedents precedents = {campaign->baseline, campaign->earlier, campaign->fuzzing.allowed};
+
+    if (!report_lost_features(&ledger, campaign->baseline, error) ||
+        !replay(&ledger, triage, precedents, error))
+        return false;
+    g_autoptr(Supply) supply = supply_new(campaign, &ledger);
+
+    return run_waves(&(Loop){campaign, checker, &ledger, triage, supply, tally,
+                             campaign->cases ? INPUT_WAVE_CASES : FIRST_WAVE_CASES},
+                     error);
+}
+
 bool campaign_run(const Campaign *campaign, GError **error)
 {
-    const Platform *platform = campaign->platform;
-    g_autoptr(Checker) checker = checker_new(platform, campaign->suite, error);
+    g_autoptr(GError) stop = NULL;
+    g_autoptr(Tally) tally = tally_new(campaign);
+    g_autoptr(Checker) checker = checker_new(campaign->platform, campaign->suite, &stop);
 
-    if (checker == NULL)
-        return false;
-    for (const Side *side = platform->sides; side < platform->sides + platform->compiler_count;
-         side++)
-        g_array_append_vals(campaign->results->sides, &(SideVersion){side->name, side->version}, 1);
-    g_autoptr(Triage) triage = triage_new((TriageSetting){
-        checker, campaign->run, campaign->results, campaign->cases != NULL,
-        campaign->fuzzing.time_s > 0 ? campaign->fuzzing.time_s + MARGIN_S : INFINITY, announce,
-        (void *)campaign});
-
-    return run_waves(&(Loop){campaign, checker, triage, .wave_cases = FIRST_WAVE_CASES}, error);
+    if ((checker != NULL && run_with(campaign, checker, tally, &stop)) ||
+        stop->code == ERROR_OUT_OF_TIME)
+        return true;
+    g_propagate_error(error, g_steal_pointer(&stop));
+    return false;
 }

@@ -2,12 +2,18 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
+
 #include <glib/gstdio.h>
 #include <string.h>
+#include <sys/file.h>
 #include <unistd.h>
 
+#include "corpus/store.h"
 #include "runner/toolchain/spawn.h"
+
+#define TEMPORARY_PREFIX "crosscall-"
+/* Made once its folder is locked: a folder that has it and no lock was left by a killed run. */
+#define LOCKED_MARK ".locked"
 
 struct Host {
     unsigned jobs;
@@ -17,6 +23,8 @@ struct Host {
     int cancel_pipe[2];
     GAsyncQueue *free_jobs;
     int folder_count;
+    int lock;
+    gint64 deadline_us;
 };
 
 static bool fail_as_environment(GError **error, const GError *cause)
@@ -24,10 +32,39 @@ static bool fail_as_environment(GError **error, const GError *cause)
     return FAIL(error, ERROR_ENVIRONMENT, "%s", cause->message);
 }
 
+/* Returns the descriptor that holds the lock, or -1. */
+static int lock_folder(const char *path)
+{
+    int folder = open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+
+    if (folder >= 0 && flock(folder, LOCK_EX | LOCK_NB) == 0)
+        return folder;
+    close(folder);
+    return -1;
+}
+
+static void remove_abandoned_folders(void)
+{
+    g_autoptr(Arena) arena = arena_new();
+
+    for (const char *const *name = list_folder(arena, g_get_tmp_dir()); *name != NULL; name++) {
+        const char *path = arena_printf(arena, "%s/%s", g_get_tmp_dir(), *name);
+        GStatBuf mark = {0};
+        int lock = -1;
+
+        if (g_str_has_prefix(*name, TEMPORARY_PREFIX) &&
+            g_lstat(arena_printf(arena, "%s/" LOCKED_MARK, path), &mark) == 0 &&
+            mark.st_uid == geteuid() && (lock = lock_folder(path)) >= 0) {
+            remove_tree(path);
+            close(lock);
+        }
+    }
+}
+
 Host *host_new(unsigned jobs, Limits limits, GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    g_autofree char *made = g_dir_make_tmp("crosscall-XXXXXX", &cause);
+    g_autofree char *made = g_dir_make_tmp(TEMPORARY_PREFIX "XXXXXX", &cause);
 
     if (made == NULL) {
         fail_as_environment(error, cause);
@@ -41,7 +78,12 @@ Host *host_new(unsigned jobs, Limits limits, GError **error)
                    g_get_environ(),
                    {-1, -1},
                    g_async_queue_new(),
-                   0};
+                   0,
+                   lock_folder(made),
+                   G_MAXINT64};
+    if (host->lock >= 0)
+        close(openat(host->lock, LOCKED_MARK, O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
+    remove_abandoned_folders();
     /* What a killed compiler leaves behind is then ours to remove. */
     host->environment = g_environ_setenv(host->environment, "TMPDIR", host->temporary.path, TRUE);
     host->environment = g_environ_setenv(host->environment, "LC_ALL", "C", TRUE);
@@ -66,6 +108,7 @@ void host_free(Host *host)
     host_remove_files(host);
     g_strfreev(host->environment);
     g_async_queue_unref(host->free_jobs);
+    close(host->lock);
     close(host->cancel_pipe[0]);
     close(host->cancel_pipe[1]);
     g_free(host);
@@ -81,6 +124,11 @@ double host_timeout_s(const Host *host)
     return host->limits.timeout_s;
 }
 
+void host_set_deadline(Host *host, gint64 monotonic_us)
+{
+    host->deadline_us = monotonic_us;
+}
+
 void host_cancel(const Host *host)
 {
     /* Nothing reads the byte, so the pipe stays readable; a full one is readable already. */
@@ -90,7 +138,7 @@ void host_cancel(const Host *host)
 
 bool host_run(Host *host, Arena *arena, const char *const *argv, Child *child, GError **error)
 {
-    Spawn spawn = {argv, host->environment, host->limits, host->cancel_pipe[0]};
+    Spawn spawn = {argv, host->environment, host->limits, host->cancel_pipe[0], host->deadline_us};
 
     g_async_queue_pop(host->free_jobs);
     bool ran = spawn_and_wait(arena, &spawn, child, error);
@@ -138,17 +186,10 @@ bool host_make_folder(Host *host, Folder *folder, GError **error)
            FAIL(error, ERROR_ENVIRONMENT, "cannot make %s: %s", folder->path, g_strerror(errno));
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
-{
-    (void)status, (void)kind, (void)walk;
-    g_remove(path);
-    return 0;
-}
-
 void folder_remove(Folder *folder)
 {
     if (folder->path != NULL)
-        nftw(folder->path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+        remove_tree(folder->path);
     g_clear_pointer(&folder->path, g_free);
 }
 
@@ -196,13 +237,13 @@ static void *run_loop(void *data)
     return NULL;
 }
 
-bool host_for_each(const Host *host, unsigned count, Work *work, void *context, GError **error)
+static bool run_on_threads(unsigned thread_count, unsigned count, Work *work, void *context,
+                           GError **error)
 {
     Loop loop = {work, context, (int)count, 0, NULL};
     g_autoptr(GPtrArray) threads = g_ptr_array_new();
 
-    /* One more than there are jobs, to have the next child ready when one ends. */
-    for (unsigned i = 1; i < MIN(count, host->jobs + 1); i++)
+    for (unsigned i = 1; i < MIN(count, thread_count); i++)
         g_ptr_array_add(threads, g_thread_new("work", run_loop, &loop));
     run_loop(&loop);
     for (unsigned i = 0; i < threads->len; i++)
@@ -211,4 +252,15 @@ bool host_for_each(const Host *host, unsigned count, Work *work, void *context, 
         return true;
     g_propagate_error(error, loop.first_error);
     return false;
+}
+
+bool host_for_each(const Host *host, unsigned count, Work *work, void *context, GError **error)
+{
+    /* One more than there are jobs, to have the next child ready when one ends. */
+    return run_on_threads(host->jobs + 1, count, work, context, error);
+}
+
+bool host_at_once(unsigned count, Work *work, void *context, GError **error)
+{
+    return run_on_threads(count, count, work, context, error);
 }

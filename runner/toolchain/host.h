@@ -26,6 +26,9 @@ double host_timeout_s(const Host *host);
 /* Kills every child, and makes every later host_run fail. Safe in a signal handler. */
 void host_cancel(const Host *host);
 
+/* The same happens at this time, with ERROR_OUT_OF_TIME. Call it while no child runs. */
+void host_set_deadline(Host *host, gint64 monotonic_us);
+
 typedef enum { CHILD_EXITED, CHILD_KILLED, CHILD_TIMED_OUT, CHILD_FLOODED } ChildEnd;
 
 typedef struct {
@@ -62,3 +65,5 @@ const char *folder_write(Arena *arena, const Folder *folder, const char *name, c
 /* Calls `work` for each index below `count`, on several threads. Reports the first error. */
 typedef bool Work(void *context, unsigned index, GError **error);
 bool host_for_each(const Host *host, unsigned count, Work *work, void *context, GError **error);
+/* The same with a thread for each, for work that runs until a deadline. */
+bool host_at_once(unsigned count, Work *work, void *context, GError **error);

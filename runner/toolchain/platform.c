@@ -42,6 +42,15 @@ int platform_engine_of(const Platform *platform, unsigned side)
     return -1;
 }
 
+SideSet platform_sides_named(const Platform *platform, const char *name)
+{
+    SideSet sides = 0;
+
+    for (unsigned i = 0; i < platform->side_count; i++)
+        sides |= g_str_equal(platform->sides[i].name, name) ? SIDE_BIT(i) : 0;
+    return sides;
+}
+
 /* Leaves `command` alone unless one of `choices` is for the target. */
 static bool read_choice(Arena *arena, const char *const *choices, const Target *target,
                         const char *const **command, GError **error)
@@ -250,6 +259,21 @@ static bool check_served(const Wishes *wishes, const GPtrArray *platforms, SideS
     return true;
 }
 
+static bool choose_reference(Platform *platform, const char *name, GError **error)
+{
+    SideSet named = name ? platform_sides_named(platform, name) & platform_compilers(platform) : 0;
+
+    platform->reference = named ? __builtin_ctzll(named) : -1;
+    if (name != NULL && named == 0)
+        return FAIL(error, ERROR_INPUT,
+                    "--against: no compiler for %s is named '%s' (name one with -c NAME=COMMAND)",
+                    platform->target->name, name);
+    return name == NULL || platform->compiler_count > 1 ||
+           FAIL(error, ERROR_INPUT,
+                "--against: there is no other compiler for %s to compare with '%s'",
+                platform->target->name, name);
+}
+
 bool platforms_set_up(Host *host, Arena *arena, const Wishes *wishes, GPtrArray *platforms,
                       GPtrArray *notes, GError **error)
 {
@@ -272,7 +296,8 @@ bool platforms_set_up(Host *host, Arena *arena, const Wishes *wishes, GPtrArray 
     for (unsigned i = 0; i < platforms->len; i++) {
         Platform *platform = platforms->pdata[i];
 
-        if (!host_for_each(host, platform->compiler_count, probe_one, platform, error))
+        if (!choose_reference(platform, wishes->against, error) ||
+            !host_for_each(host, platform->compiler_count, probe_one, platform, error))
             return false;
         add_engines(platform);
     }

@@ -17,6 +17,7 @@ typedef struct {
     /* The compilers in the user's order, then an engine for each variant that they use. */
     Side sides[MAX_SIDES];
     unsigned side_count, compiler_count;
+    int reference;           /* the side of --against, or -1 */
     const char *const *link; /* a C compiler that builds the driver and links */
     const char *const *run;  /* the words before a test program; none if it runs natively */
 } Platform;
@@ -26,6 +27,7 @@ typedef struct {
     const char *const *targets;
     const char *const *compilers;
     const char *const *runs, *const *links; /* TARGET=COMMAND */
+    const char *against;                    /* a side's name */
 } Wishes;
 
 /* Appends the targets that were named, or else the default ones. */
@@ -36,3 +38,10 @@ bool platforms_set_up(Host *host, Arena *arena, const Wishes *wishes, GPtrArray 
 
 /* The engine that judges a side, or -1. */
 int platform_engine_of(const Platform *platform, unsigned side);
+/* The sides of this name: one compiler, the engines, or none. */
+SideSet platform_sides_named(const Platform *platform, const char *name);
+
+static inline SideSet platform_compilers(const Platform *platform)
+{
+    return SIDE_BIT(platform->compiler_count) - 1;
+}

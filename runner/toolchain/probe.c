@@ -69,6 +69,18 @@ static const struct {
     [FEATURE_ATOMIC] = {"typedef _Atomic(int) @;", "1"},
 };
 
+void append_probe(GString *out, Feature feature, const char *name)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    if (PROBES[feature].definition != NULL)
+        g_string_printf(text,
+                        "%s\ntypedef char @_shows[(%s) ? 1 : -1];\n@ @_passes(@ a) { return a; }\n",
+                        PROBES[feature].definition, PROBES[feature].effect);
+    g_string_replace(text, "@", name, 0);
+    g_string_append(out, text->str);
+}
+
 static void emit_probes(GString *out, const bool *includes, const void *context)
 {
     (void)context;
@@ -76,13 +88,10 @@ static void emit_probes(GString *out, const bool *includes, const void *context)
     for (Feature feature = 0; feature < FEATURE_COUNT; feature++) {
         g_autofree char *name = g_strdup_printf(CASE_MARK "%d", (int)feature);
 
-        if (!includes[feature] || PROBES[feature].definition == NULL)
-            continue;
-        g_string_append_printf(out,
-                               "#line 1 \"@\"\n%s\ntypedef char @_shows[(%s) ? 1 : -1];\n@ "
-                               "@_passes(@ a) { return a; }\n",
-                               PROBES[feature].definition, PROBES[feature].effect);
-        g_string_replace(out, "@", name, 0);
+        if (includes[feature]) {
+            g_string_append_printf(out, "#line 1 \"%s\"\n", name);
+            append_probe(out, feature, name);
+        }
     }
 }
 

@@ -5,3 +5,5 @@
 
 /* Sets `side->accepted`. Fails if the compiler does not work at all. */
 bool probe_features(Host *host, Side *side, GError **error);
+/* Appends the C with which a feature is probed, defining a type of this name. */
+void append_probe(GString *out, Feature feature, const char *name);

@@ -1,10 +1,8 @@
 /* A side: one compiler with its flags, set up for one target; or the engine. */
 #pragma once
 
-#include "gen/suite.h"
+#include "corpus/finding.h"
 #include "runner/toolchain/host.h"
-
-#define ENGINE_NAME "engine"
 
 typedef enum { FAMILY_UNKNOWN, FAMILY_GCC, FAMILY_CLANG, FAMILY_TCC, FAMILY_ENGINE } Family;
 

@@ -91,7 +91,7 @@ static bool watch(const Spawn *spawn, pid_t pid, const int inputs[2], GString *c
         struct timespec wait = {0, is_open ? LOOK_INTERVAL_MS * 1000000L : 100000L};
         int ready = ppoll(streams, G_N_ELEMENTS(streams), &wait, NULL);
 
-        if (ready > 0 && streams[CANCEL].revents)
+        if ((ready > 0 && streams[CANCEL].revents) || g_get_monotonic_time() > spawn->deadline_us)
             return false;
         if (ready == 0 && has_exited(pid))
             break;
@@ -128,14 +128,22 @@ static bool finish(Arena *arena, const Spawn *spawn, pid_t pid, const int inputs
     return is_wanted;
 }
 
+static bool is_still_wanted(const Spawn *spawn, GError **error)
+{
+    if (poll(&(struct pollfd){spawn->cancel_fd, POLLIN, 0}, 1, 0) > 0)
+        return FAIL(error, ERROR_CANCELLED, "interrupted");
+    return g_get_monotonic_time() <= spawn->deadline_us ||
+           FAIL(error, ERROR_OUT_OF_TIME, "the time ran out");
+}
+
 bool spawn_and_wait(Arena *arena, const Spawn *spawn, Child *child, GError **error)
 {
     g_autofree char *program = g_find_program_in_path(spawn->argv[0]);
     int out[2] = {-1, -1}, err[2] = {-1, -1};
     pid_t pid = -1;
 
-    if (poll(&(struct pollfd){spawn->cancel_fd, POLLIN, 0}, 1, 0) > 0)
-        return FAIL(error, ERROR_CANCELLED, "interrupted");
+    if (!is_still_wanted(spawn, error))
+        return false;
     if (pipe2(out, O_CLOEXEC) == 0 && pipe2(err, O_CLOEXEC) == 0)
         pid = start(spawn, program ? program : spawn->argv[0], (int[]){out[1], err[1]});
     int cause = errno;
@@ -149,5 +157,5 @@ bool spawn_and_wait(Arena *arena, const Spawn *spawn, Child *child, GError **err
     if (pid < 0)
         return FAIL(error, ERROR_ENVIRONMENT, "cannot run %s: %s", spawn->argv[0],
                     g_strerror(cause));
-    return is_wanted || FAIL(error, ERROR_CANCELLED, "interrupted");
+    return is_wanted || is_still_wanted(spawn, error);
 }

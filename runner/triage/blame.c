@@ -65,6 +65,32 @@ static const char *describe(Arena *arena, const Suite *suite, const Case *subjec
                       : "the call ends the program";
 }
 
+static const char *why_no_rule(const Checker *checker, const Case *subject, const Failure *witness)
+{
+    const Platform *platform = checker->platform;
+    const Variant *variant = platform->sides[witness->caller].variant;
+
+    if (platform->target->abi == NULL)
+        return "crosscall has no engine for this target";
+    Silence silences = checker->suite->silence((Scope){platform->target, variant}, subject);
+    const char *silence =
+        witness->symptom == SYMPTOM_LAYOUT ? silences.on_layout : silences.on_call;
+
+    if (silence == NULL && variant != platform->sides[witness->callee].variant)
+        return "the sides use different variants of the ABI, and each follows its own";
+    return silence;
+}
+
+static Change change_of(const Checker *checker, const Case *subject, const Outcome *outcome,
+                        const Failure *witness)
+{
+    SideSet at_fault = sides_at_fault(checker->platform, outcome, kind_of(witness->symptom));
+
+    if (at_fault != 0)
+        return at_fault == SIDE_BIT(checker->platform->reference) ? CHANGE_FIX : CHANGE_REGRESSION;
+    return why_no_rule(checker, subject, witness) ? CHANGE_SILENT : CHANGE_OTHER;
+}
+
 Finding draft_finding(Arena *arena, const Checker *checker, const Case *subject,
                       const Outcome *outcome, const Failure *witness, unsigned kinds)
 {
@@ -87,6 +113,8 @@ Finding draft_finding(Arena *arena, const Checker *checker, const Case *subject,
         .at_fault = NOBODY,
     };
 
+    if (platform->reference >= 0)
+        finding.change = change_of(checker, subject, outcome, witness);
     /* Pairs of compilers come first. */
     for (int with_engine = 0; with_engine < 2; with_engine++)
         for (const Failure *failure = outcome->failures;
@@ -121,20 +149,14 @@ static const Failure *against_engine(const Platform *platform, const Outcome *ou
     return best;
 }
 
-static const char *why_no_rule(const Checker *checker, const Case *subject, const Failure *witness)
+static const char *likeness_of(Arena *arena, const Suite *suite, const Evidence *evidence,
+                               const Finding *finding)
 {
-    const Platform *platform = checker->platform;
-    const Variant *variant = platform->sides[witness->caller].variant;
+    g_autofree char *at_fault = g_strjoinv("\n", (char **)finding->at_fault);
+    g_autofree char *all = g_strjoin("\n", at_fault, suite->behaviour(arena, evidence),
+                                     finding->rule ? finding->rule : finding->silence, NULL);
 
-    if (platform->target->abi == NULL)
-        return "crosscall has no engine for this target";
-    Silence silences = checker->suite->silence((Scope){platform->target, variant}, subject);
-    const char *silence =
-        witness->symptom == SYMPTOM_LAYOUT ? silences.on_layout : silences.on_call;
-
-    if (silence == NULL && variant != platform->sides[witness->callee].variant)
-        return "the sides use different variants of the ABI, and each follows its own";
-    return silence;
+    return short_digest(arena, all);
 }
 
 void blame(Arena *arena, const Checker *checker, const Case *subject, const Outcome *outcome,
@@ -148,6 +170,8 @@ void blame(Arena *arena, const Checker *checker, const Case *subject, const Outc
         if (at_fault & SIDE_BIT(i))
             names[count++] = platform->sides[i].name;
     finding->at_fault = names;
+    if (finding->kind == KIND_COMPILER_CRASH)
+        finding->likeness = short_digest(arena, witness->detail);
     if (kind_is_compilers(finding->kind))
         return;
     Evidence evidence = gather_evidence(arena, checker, subject, outcome);
@@ -159,4 +183,6 @@ void blame(Arena *arena, const Checker *checker, const Case *subject, const Outc
         finding->rule = checker->suite->broken_rule(arena, &evidence, breach);
     else
         finding->silence = why_no_rule(checker, subject, witness);
+    if (finding->is_reduced && finding->kind == KIND_CALL && finding->table.column_count > 0)
+        finding->likeness = likeness_of(arena, checker->suite, &evidence, finding);
 }

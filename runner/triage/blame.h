@@ -14,6 +14,7 @@ SideSet sides_at_fault(const Platform *platform, const Outcome *outcome, Kind ki
  * kind and variant of `witness`. Its strings live in `arena`. */
 Finding draft_finding(Arena *arena, const Checker *checker, const Case *subject,
                       const Outcome *outcome, const Failure *witness, unsigned kinds);
-/* Adds the table, the sides at fault and the rule, from an outcome that was observed. */
+/* Adds the table, the sides at fault, the rule and the likeness, from an outcome that was observed.
+ */
 void blame(Arena *arena, const Checker *checker, const Case *subject, const Outcome *outcome,
            const Failure *witness, Finding *finding);

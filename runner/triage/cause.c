@@ -3,13 +3,13 @@
 #include "runner/triage/blame.h"
 #include "runner/triage/reduce.h"
 
-Cause *cause_new(const Checker *checker, Finding *finding, Scope scope)
+Cause *cause_new(const Checker *checker, Arena *arena, Finding *finding, Scope scope)
 {
     Cause *cause = g_new(Cause, 1);
 
     *cause = (Cause){
         .checker = checker,
-        .arena = arena_new(),
+        .arena = arena,
         .finding = finding,
         .scope = scope,
         .failures = g_array_new(FALSE, FALSE, sizeof(Failure)),
@@ -26,21 +26,21 @@ void cause_free(void *data)
     g_array_unref(cause->failures);
     g_array_unref(cause->patterns);
     g_hash_table_unref(cause->origins);
-    arena_free(cause->arena);
+
     g_free(cause);
 }
 
-static void add_pattern(Cause *cause, Traits pattern)
+void cause_add_pattern(Cause *cause, Traits pattern)
 {
-    if (!cause_has_pattern_in(cause, (Profile){&pattern, 1}))
-        g_array_append_val(cause->patterns, pattern);
+    if (cause_has_pattern_in(cause, (Profile){&pattern, 1}))
+        return;
+    g_array_append_val(cause->patterns, pattern);
+    g_ptr_array_add(cause->finding->patterns,
+                    (void *)traits_text(cause->arena, pattern, cause->checker->suite->shape_names));
 }
 
-void cause_learn(Cause *cause, const Outcome *outcome, const Case *start, Profile trail)
+void cause_add_failures(Cause *cause, const Outcome *outcome)
 {
-    g_autoptr(Arena) scratch = arena_new();
-    Profile own = cause->checker->suite->profile(scratch, cause->scope, start);
-
     for (unsigned i = 0; i < outcome->failure_count; i++) {
         Failure failure = outcome->failures[i];
 
@@ -49,20 +49,20 @@ void cause_learn(Cause *cause, const Outcome *outcome, const Case *start, Profil
         failure.detail = arena_strdup(cause->arena, failure.detail);
         g_array_append_val(cause->failures, failure);
     }
-    add_pattern(cause, trail.parts[trail.count - 1]);
+}
+
+void cause_learn(Cause *cause, const Outcome *outcome, const Case *start, Profile trail)
+{
+    g_autoptr(Arena) scratch = arena_new();
+    Profile own = cause->checker->suite->profile(scratch, cause->scope, start);
+
+    cause_add_failures(cause, outcome);
+    cause_add_pattern(cause, trail.parts[trail.count - 1]);
     /* A reduction changes types, so its start may lack the traits of its end. It has those of
      * some case on the way down, and the smallest such becomes a pattern too. */
     while (trail.count > 1 && !profile_has(own, trail.parts[trail.count - 1]))
         trail.count--;
-    add_pattern(cause, trail.parts[trail.count - 1]);
-}
-
-bool profile_has(Profile profile, Traits pattern)
-{
-    for (unsigned i = 0; i < profile.count; i++)
-        if (traits_include(profile.parts[i], pattern))
-            return true;
-    return false;
+    cause_add_pattern(cause, trail.parts[trail.count - 1]);
 }
 
 bool cause_has_pattern_in(const Cause *cause, Profile profile)

@@ -6,22 +6,24 @@
 
 typedef struct {
     const Checker *checker;
-    Arena *arena;
+    Arena *arena; /* the finding's */
     Finding *finding;
     Scope scope;
     SideSet at_fault;
     GArray *failures;    /* of the cases that were reduced to it */
     GArray *patterns;    /* Traits; a case with a part that has all of one may show it */
-    GHashTable *origins; /* the inputs that were counted against it, by number */
+    GHashTable *origins; /* the inputs under triage that were counted against it, by number */
 } Cause;
 
-Cause *cause_new(const Checker *checker, Finding *finding, Scope scope);
+Cause *cause_new(const Checker *checker, Arena *arena, Finding *finding, Scope scope);
 void cause_free(void *cause);
 
+void cause_add_pattern(Cause *cause, Traits pattern);
+/* Those of its own kind. */
+void cause_add_failures(Cause *cause, const Outcome *outcome);
 /* Takes in a reduction that ended in this cause: its last outcome, its start and its trail. */
 void cause_learn(Cause *cause, const Outcome *outcome, const Case *start, Profile trail);
 
-bool profile_has(Profile profile, Traits pattern);
 bool cause_has_pattern_in(const Cause *cause, Profile profile);
 bool cause_has_failure(const Cause *cause, const Failure *failure);
 bool cause_shares_failure(const Cause *cause, const Outcome *outcome);

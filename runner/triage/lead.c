@@ -4,16 +4,9 @@ Lead *lead_new(const Suite *suite, Origin origin, const Case *subject, const Out
 {
     Lead *lead = g_new(Lead, 1);
     Arena *arena = arena_new();
-    Failure *failures = ARENA_DUP(arena, Failure, outcome->failures, outcome->failure_count);
 
-    for (unsigned i = 0; i < outcome->failure_count; i++)
-        failures[i].detail = arena_strdup(arena, failures[i].detail);
     origin.function = arena_strdup(arena, origin.function);
-    *lead = (Lead){arena, origin, suite->copy(arena, subject),
-                   .outcome = {.ran = outcome->ran,
-                               .laid_out = outcome->laid_out,
-                               .failures = failures,
-                               .failure_count = outcome->failure_count}};
+    *lead = (Lead){arena, origin, suite->copy(arena, subject), outcome_copy(arena, outcome)};
     return lead;
 }
 
@@ -89,16 +82,16 @@ static bool covers(const Cause *suspect, const Platform *platform, const Failure
            suspect->at_fault & SIDE_BIT(MIN(failure->caller, failure->callee));
 }
 
-const Failure *lead_choose_witness(const Lead *lead, const Platform *platform,
-                                   const GPtrArray *suspects)
+const Failure *choose_witness(const Outcome *outcome, const Platform *platform,
+                              const GPtrArray *suspects)
 {
     const Failure *best = NULL;
 
-    for (unsigned i = 0; i < lead->outcome.failure_count; i++) {
-        const Failure *failure = &lead->outcome.failures[i];
+    for (unsigned i = 0; i < outcome->failure_count; i++) {
+        const Failure *failure = &outcome->failures[i];
         bool is_covered = false;
 
-        for (unsigned n = 0; n < suspects->len; n++)
+        for (unsigned n = 0; suspects != NULL && n < suspects->len; n++)
             is_covered |= covers(suspects->pdata[n], platform, failure);
         if (!is_covered &&
             (best == NULL || pair_kind(platform, failure) < pair_kind(platform, best)))

@@ -10,6 +10,9 @@ typedef struct {
     const char *function;
     double seen_s;
     unsigned generation; /* how often it has been stripped or reduced since */
+    /* For a known declaration that fails on a new pair: set once a new finding accounts for that.
+     */
+    bool *is_explained;
 } Origin;
 
 typedef struct {
@@ -31,6 +34,6 @@ void lead_free(void *lead);
 void lead_drop_failure(Lead *lead, const Failure *failure);
 /* The outcome of a case made from the lead, without the failures that the making brought in. */
 Outcome lead_inherited(const Lead *lead, const Outcome *outcome);
-/* The failure to reduce on, among those that the suspects do not cover; NULL if there is none. */
-const Failure *lead_choose_witness(const Lead *lead, const Platform *platform,
-                                   const GPtrArray *suspects);
+/* The failure to reduce on, among those that no suspect covers; NULL if there is none. */
+const Failure *choose_witness(const Outcome *outcome, const Platform *platform,
+                              const GPtrArray *suspects);

@@ -3,7 +3,9 @@
 #include "runner/triage/blame.h"
 
 enum {
-    CANDIDATES_PER_ROUND = 48,
+    /* Those after the first that fails are wasted, but so is most of a round that is too small. */
+    FIRST_CANDIDATES = 16,
+    MAX_CANDIDATES = 64,
     CRASH_CANDIDATES_PER_ROUND = 6, /* each that crashes costs a compilation of its own */
     NEIGHBOURS = 6,
 };
@@ -19,6 +21,7 @@ struct Reduction {
 
     Arena *step; /* holds what follows */
     const Case *current;
+    Outcome outcome;
     bool is_settled; /* by the ABI */
     SideSet at_fault;
     GPtrArray *candidates;
@@ -68,12 +71,15 @@ static SideSet blamed(const Reduction *reduction, const Outcome *outcome)
            reduction->sides;
 }
 
-/* Once the ABI speaks, a step that silences it or blames another side has met another cause. */
+/* Once the ABI speaks, a step that silences it or blames another side has met another cause.
+ * Under --against, though, losing a shared fault is what lets the blame show. */
 static bool fails_alike(const Reduction *reduction, const Outcome *outcome)
 {
+    bool blames_alike = !(blamed(reduction, outcome) & ~reduction->at_fault) ||
+                        reduction->checker->platform->reference >= 0;
+
     return find_witness(reduction, outcome) != NULL &&
-           (!reduction->is_settled || (is_settled(reduction, outcome) &&
-                                       !(blamed(reduction, outcome) & ~reduction->at_fault)));
+           (!reduction->is_settled || (is_settled(reduction, outcome) && blames_alike));
 }
 
 static void step_to(Reduction *reduction, const Case *subject, const Outcome *outcome)
@@ -83,6 +89,7 @@ static void step_to(Reduction *reduction, const Case *subject, const Outcome *ou
     Arena *step = arena_new();
 
     reduction->current = suite->with_canonical_names(step, subject);
+    reduction->outcome = outcome_copy(step, outcome);
     g_clear_pointer(&reduction->step, arena_free);
     reduction->step = step;
     reduction->is_settled = is_settled(reduction, outcome);
@@ -115,6 +122,9 @@ Reduction *reduction_new(const Checker *checker, const Case *subject, const Outc
     if (checker->platform->target->abi != NULL && !kind_is_compilers(kind_of(witness->symptom)))
         reduction->sides |= SIDE_BIT(platform_engine_of(checker->platform, witness->caller)) |
                             SIDE_BIT(platform_engine_of(checker->platform, witness->callee));
+    /* A difference shows only beside the other side. */
+    if (checker->platform->reference >= 0)
+        reduction->sides = ALL_SIDES;
     step_to(reduction, subject, outcome);
     return reduction;
 }
@@ -139,7 +149,7 @@ static void choose_candidates(Reduction *reduction)
 {
     unsigned most = kind_is_compilers(kind_of(reduction->witness.symptom))
                         ? CRASH_CANDIDATES_PER_ROUND
-                        : CANDIDATES_PER_ROUND;
+                        : MIN(FIRST_CANDIDATES + reduction->next, MAX_CANDIDATES);
 
     for (; reduction->next < reduction->candidates->len && reduction->proposed->len < most;
          reduction->next++) {
@@ -208,6 +218,12 @@ bool reduction_digest(Reduction *reduction, const Outcome *outcomes, Reduced *re
     if (best != NULL)
         step_to(reduction, best, best_outcome);
     return false;
+}
+
+Reduced reduction_so_far(const Reduction *reduction)
+{
+    return (Reduced){reduction->current, &reduction->outcome,
+                     find_witness(reduction, &reduction->outcome)};
 }
 
 Profile reduction_trail(const Reduction *reduction)

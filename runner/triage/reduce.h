@@ -27,6 +27,9 @@ typedef struct {
 /* Takes the outcomes of what was proposed. True once `reduced` is set, which lasts as long as
  * they and the reduction do. */
 bool reduction_digest(Reduction *reduction, const Outcome *outcomes, Reduced *reduced);
+/* For when nothing more can be run: neither observed nor confirmed alone. */
+Reduced reduction_so_far(const Reduction *reduction);
+
 const Failure *reduction_witness(const Reduction *reduction);
 /* What each case on the way down seemed to need, from the first to the latest. */
 Profile reduction_trail(const Reduction *reduction);

@@ -62,7 +62,7 @@ static Reproducer *reproducer_of(Arena *arena, const Checker *checker, const Cas
                              anchored(arena, platform->link),
                              anchored(arena, platform->run),
                              host_timeout_s(platform->host),
-                             false};
+                             TRIAL_NONE};
 
     return ARENA_DUP(arena, Reproducer, &reproducer, 1);
 }
@@ -133,8 +133,10 @@ static bool do_task(void *context, unsigned task, GError **error)
                        folder_path(arena, &trial->folder, "repro.sh")),
                   &child, error))
         return false;
-    trial->reproducer->is_verified =
+    bool shows =
         child.end == CHILD_TIMED_OUT || (child.end == CHILD_EXITED && child.code == DISAGREES);
+
+    trial->reproducer->trial = shows ? TRIAL_SHOWED : TRIAL_DID_NOT_SHOW;
     return true;
 }
 
@@ -164,11 +166,11 @@ static unsigned preference(const Platform *platform, const Failure *failure, con
     return MAX(failure->caller, failure->callee) < platform->compiler_count ? 1 : 2;
 }
 
-bool add_reproducer(Arena *arena, const Checker *checker, const Case *subject,
-                    const Outcome *outcome, const Failure *witness, Finding *finding,
-                    GError **error)
+bool add_reproducer(Arena *arena, const Checker *checker, const Reduced *reduced, bool tries,
+                    Finding *finding, GError **error)
 {
     const Platform *platform = checker->platform;
+    const Outcome *outcome = reduced->outcome;
 
     /* Each group of pairs is tried plainly, and then with scrambled registers. */
     for (unsigned pass = 0; pass < 2 * PREFERENCES; pass++) {
@@ -179,19 +181,24 @@ bool add_reproducer(Arena *arena, const Checker *checker, const Case *subject,
             const Failure *failure = &outcome->failures[i];
 
             if (kind_of(failure->symptom) != finding->kind ||
-                preference(platform, failure, witness) != pass / 2 ||
+                preference(platform, failure, reduced->witness) != pass / 2 ||
                 MIN(failure->caller, failure->callee) >= platform->compiler_count ||
                 (scrambles && finding->kind != KIND_CALL))
                 continue;
-            Reproducer *reproducer = reproducer_of(arena, checker, subject, failure, scrambles);
+            Reproducer *reproducer =
+                reproducer_of(arena, checker, reduced->subject, failure, scrambles);
 
             tried++;
+            if (finding->reproducer == NULL)
+                finding->reproducer = reproducer;
+            if (!tries)
+                return true;
             if (!try_out(arena, platform, finding, failure, reproducer, error))
                 return false;
-            if (finding->reproducer == NULL || reproducer->is_verified)
+            if (reproducer->trial == TRIAL_SHOWED) {
                 finding->reproducer = reproducer;
-            if (reproducer->is_verified)
                 return true;
+            }
         }
     }
     return true;

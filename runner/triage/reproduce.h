@@ -1,10 +1,9 @@
 /* Makes a finding's reproducer, and runs it to see that it shows the failure. */
 #pragma once
 
-#include "corpus/finding.h"
-#include "runner/batch/batch.h"
+#include "runner/triage/reduce.h"
 
-/* Sets `finding->reproducer`, from the first failing pair that still fails standing alone. */
-bool add_reproducer(Arena *arena, const Checker *checker, const Case *subject,
-                    const Outcome *outcome, const Failure *witness, Finding *finding,
-                    GError **error);
+/* Sets `finding->reproducer`, from the first failing pair that still fails standing alone. Unless
+ * it `tries` them, or on error, that is simply the first. */
+bool add_reproducer(Arena *arena, const Checker *checker, const Reduced *reduced, bool tries,
+                    Finding *finding, GError **error);

@@ -1,41 +1,31 @@
 #include "runner/triage/triage.h"
 
-#include "runner/triage/blame.h"
-#include "runner/triage/reproduce.h"
 #include "runner/triage/residue.h"
 
 enum {
-    MAX_REDUCTIONS = 6,   /* at a time: each may turn out to be the cause of those that wait */
+    MAX_REDUCTIONS = 12,  /* at a time: each may turn out to be the cause of those that wait */
     MAX_GENERATIONS = 12, /* far more than the causes that one case has */
 };
 
 struct Triage {
-    TriageSetting setting;
+    Ledger *ledger;
     const Suite *suite;
     const Platform *platform;
-    GPtrArray *causes;
     GPtrArray *leads;
     unsigned origin_count, reduction_count;
 };
 
-Triage *triage_new(TriageSetting setting)
+Triage *triage_new(Ledger *ledger)
 {
-    Triage *triage = g_new(Triage, 1);
+    Triage triage = {ledger, ledger->checker->suite, ledger->checker->platform,
+                     g_ptr_array_new_with_free_func(lead_free)};
 
-    *triage = (Triage){setting,
-                       setting.checker->suite,
-                       setting.checker->platform,
-                       g_ptr_array_new_with_free_func(cause_free),
-                       g_ptr_array_new_with_free_func(lead_free),
-                       0,
-                       0};
-    return triage;
+    return g_memdup2(&triage, sizeof triage);
 }
 
 void triage_free(Triage *triage)
 {
     g_ptr_array_unref(triage->leads);
-    g_ptr_array_unref(triage->causes);
     g_free(triage);
 }
 
@@ -44,81 +34,19 @@ unsigned triage_reduction_count(const Triage *triage)
     return triage->reduction_count;
 }
 
-static Origin new_origin(Triage *triage, const Case *subject)
+void triage_add(Triage *triage, const Case *subject, const Outcome *outcome, const char *function,
+                bool *is_explained)
 {
-    return (Origin){++triage->origin_count, triage->suite->name_of(subject),
-                    run_elapsed_s(triage->setting.run), 0};
+    Origin origin = {++triage->origin_count, function, run_elapsed_s(triage->ledger->run), 0,
+                     is_explained};
+
+    g_ptr_array_add(triage->leads, lead_new(triage->suite, origin, subject, outcome));
 }
 
-void triage_add(Triage *triage, const Case *subject, const Outcome *outcome)
+/* Whether it is a known declaration on a new pair, which nothing in the baseline can excuse. */
+static bool is_change(const Lead *lead)
 {
-    g_ptr_array_add(triage->leads,
-                    lead_new(triage->suite, new_origin(triage, subject), subject, outcome));
-}
-
-static void count_in(Triage *triage, Finding *finding, const Origin *origin)
-{
-    if (triage->setting.lists_functions)
-        g_ptr_array_add(finding->functions,
-                        (void *)arena_strdup(triage->setting.results->arena, origin->function));
-    finding->occurrences++;
-}
-
-static void credit(Triage *triage, Cause *cause, const Origin *origin)
-{
-    if (g_hash_table_add(cause->origins, GUINT_TO_POINTER(origin->number)))
-        count_in(triage, cause->finding, origin);
-}
-
-static Finding *add_finding(Triage *triage, Finding draft, const Origin *origin)
-{
-    draft.first_seen_s = origin->seen_s;
-    return target_run_add_finding(triage->setting.results, draft);
-}
-
-bool triage_report_plainly(Triage *triage, const Case *subject, const Outcome *outcome,
-                           GError **error)
-{
-    static const unsigned GROUPS[] = {1U << KIND_CALL | 1U << KIND_LAYOUT,
-                                      1U << KIND_COMPILER_CRASH | 1U << KIND_COMPILER_HANG};
-    Origin origin = new_origin(triage, subject);
-
-    for (size_t group = 0; group < G_N_ELEMENTS(GROUPS); group++) {
-        const Failure *first = outcome->failures, *end = first + outcome->failure_count;
-
-        while (first < end && !(GROUPS[group] >> kind_of(first->symptom) & 1))
-            first++;
-        if (first == end)
-            continue;
-        Finding *finding =
-            add_finding(triage,
-                        draft_finding(triage->setting.results->arena, triage->setting.checker,
-                                      subject, outcome, first, GROUPS[group]),
-                        &origin);
-
-        count_in(triage, finding, &origin);
-        if (!triage->setting.announce(finding, triage->setting.context, error))
-            return false;
-    }
-    return true;
-}
-
-bool triage_expects_failure(const Triage *triage, const Case *subject)
-{
-    g_autoptr(Arena) arena = arena_new();
-    const Variant *profiled = NULL;
-    Profile profile = {NULL, 0};
-
-    for (unsigned i = 0; i < triage->causes->len; i++) {
-        const Cause *cause = triage->causes->pdata[i];
-
-        if (cause->scope.variant != profiled)
-            profile = triage->suite->profile(arena, cause->scope, subject);
-        profiled = cause->scope.variant;
-        if (cause_has_pattern_in(cause, profile))
-            return true;
-    }
-    return false;
+    return lead->origin.is_explained != NULL && lead->origin.generation == 0;
 }
 
 /* The known causes that the lead may show. Those that cannot be stripped are settled at once:
@@ -128,10 +56,11 @@ static GPtrArray *find_suspects(Triage *triage, Lead *lead)
     g_autoptr(Arena) arena = arena_new();
     GPtrArray *suspects = g_ptr_array_new();
 
-    for (unsigned i = 0; i < triage->causes->len; i++) {
-        Cause *cause = triage->causes->pdata[i];
+    for (unsigned i = 0; i < triage->ledger->causes->len; i++) {
+        Cause *cause = triage->ledger->causes->pdata[i];
 
-        if (!cause_may_show(cause, lead->subject, &lead->outcome))
+        if ((is_change(lead) && cause->finding->standing == STANDING_KNOWN) ||
+            !cause_may_show(cause, lead->subject, &lead->outcome))
             continue;
         const Case *stripped = cause_strip(cause, arena, lead->subject, STRIP_WHOLE);
 
@@ -140,7 +69,7 @@ static GPtrArray *find_suspects(Triage *triage, Lead *lead)
             continue;
         }
         if (cause_shares_failure(cause, &lead->outcome))
-            credit(triage, cause, &lead->origin);
+            ledger_credit(triage->ledger, cause, &lead->origin);
         for (unsigned n = 0; n < cause->failures->len; n++)
             lead_drop_failure(lead, &g_array_index(cause->failures, Failure, n));
     }
@@ -171,109 +100,64 @@ static bool should_wait(const Triage *triage, const Lead *lead, const Failure *w
     return false;
 }
 
-static bool is_late(const Triage *triage)
-{
-    return run_elapsed_s(triage->setting.run) > triage->setting.deadline_s;
-}
-
 /* Decides what an idle lead does next. False if nothing is left of it. */
-static bool assign(Triage *triage, Lead *lead)
+static bool assign(Triage *triage, Lead *lead, bool may_wait)
 {
     g_autoptr(GPtrArray) suspects = find_suspects(triage, lead);
-    const Failure *witness = lead_choose_witness(lead, triage->platform, suspects);
+    const Failure *witness = choose_witness(&lead->outcome, triage->platform, suspects);
 
     if (lead->outcome.failure_count == 0 || lead->origin.generation >= MAX_GENERATIONS)
         return false;
     if (witness == NULL) {
         lead->suspects = g_steal_pointer(&suspects);
-    } else if (is_late(triage) || !should_wait(triage, lead, witness)) {
+    } else if (!may_wait || !should_wait(triage, lead, witness)) {
         lead->reduction =
-            reduction_new(triage->setting.checker, lead->subject, &lead->outcome, witness);
+            reduction_new(triage->ledger->checker, lead->subject, &lead->outcome, witness);
         triage->reduction_count++;
     }
     return true;
 }
 
-/* The known cause with this canonical case, or else one that fails alike and needs no
- * more than this case has: reductions that run side by side can end in two forms of one cause. */
-static Cause *find_cause(const Triage *triage, const Reduced *reduced)
+static bool record(const Triage *triage, const Lead *lead, const Reduced *reduced, GError **error)
 {
-    g_autoptr(Arena) arena = arena_new();
-    Finding draft = draft_finding(arena, triage->setting.checker, reduced->subject,
-                                  reduced->outcome, reduced->witness, 0);
-    const char *id = finding_id(arena, &draft);
-    SideSet at_fault = sides_at_fault(triage->platform, reduced->outcome, draft.kind);
-    Cause *alike = NULL;
+    Cause *found = ledger_find(triage->ledger, reduced);
+    Cause *cause = found ? found : ledger_add(triage->ledger, reduced, NULL);
 
-    for (unsigned i = 0; i < triage->causes->len; i++) {
-        Cause *cause = triage->causes->pdata[i];
-
-        if (g_str_equal(cause->finding->id, id))
-            return cause;
-        bool blames_alike = !(at_fault & ~cause->at_fault) || at_fault & cause->at_fault;
-
-        if (alike == NULL && cause->finding->kind == draft.kind && blames_alike &&
-            cause_may_show(cause, reduced->subject, reduced->outcome))
-            alike = cause;
-    }
-    return alike;
-}
-
-static Cause *add_cause(Triage *triage, const Lead *lead, const Reduced *reduced, GError **error)
-{
-    const Checker *checker = triage->setting.checker;
-    Arena *arena = triage->setting.results->arena;
-    Finding draft = draft_finding(arena, checker, reduced->subject, reduced->outcome,
-                                  reduced->witness, 1U << kind_of(reduced->witness->symptom));
-    g_autofree char *nearest =
-        reduced->nearest_passing ? triage->suite->print(reduced->nearest_passing) : NULL;
-
-    draft.is_reduced = reduced->is_minimal;
-    draft.nearest_passing = arena_strdup(arena, nearest);
-    blame(arena, checker, reduced->subject, reduced->outcome, reduced->witness, &draft);
-    if (!add_reproducer(arena, checker, reduced->subject, reduced->outcome, reduced->witness,
-                        &draft, error))
-        return NULL;
-    Cause *cause = cause_new(checker, add_finding(triage, draft, &lead->origin),
-                             scope_of(triage->platform, reduced->witness));
-
-    g_ptr_array_add(triage->causes, cause);
-    cause->at_fault = sides_at_fault(triage->platform, reduced->outcome, draft.kind);
-    credit(triage, cause, &lead->origin);
-    return triage->setting.announce(cause->finding, triage->setting.context, error) ? cause : NULL;
+    ledger_credit(triage->ledger, cause, &lead->origin);
+    cause_learn(cause, reduced->outcome, lead->subject, reduction_trail(lead->reduction));
+    if (found != NULL)
+        return true;
+    cause->finding->first_seen_s = lead->origin.seen_s;
+    return ledger_announce(triage->ledger, cause->finding, reduced, error);
 }
 
 /* The lead then goes back to be stripped of its cause, in case it has another. */
 static bool conclude(Triage *triage, Lead *lead, const Reduced *reduced, GError **error)
 {
-    if (reduced->witness == NULL) {
-        lead_drop_failure(lead, reduction_witness(lead->reduction));
-    } else {
-        Cause *cause = find_cause(triage, reduced);
+    bool is_done = reduced->witness == NULL || record(triage, lead, reduced, error);
 
-        if (cause == NULL && (cause = add_cause(triage, lead, reduced, error)) == NULL)
-            return false;
-        credit(triage, cause, &lead->origin);
-        cause_learn(cause, reduced->outcome, lead->subject, reduction_trail(lead->reduction));
-    }
+    if (reduced->witness == NULL)
+        lead_drop_failure(lead, reduction_witness(lead->reduction));
     /* Unreduced, it stands for all of its causes. */
     lead->origin.generation +=
         reduced->is_minimal || reduced->witness == NULL ? 1 : MAX_GENERATIONS;
     g_clear_pointer(&lead->reduction, reduction_free);
-    return true;
+    return is_done;
 }
 
 static void propose(Triage *triage, GArray *requests)
 {
+    bool is_late = ledger_is_late(triage->ledger);
+
     for (unsigned i = 0; i < triage->leads->len;) {
         Lead *lead = triage->leads->pdata[i];
 
-        if (lead->reduction == NULL && !assign(triage, lead)) {
+        if (lead->reduction == NULL && !assign(triage, lead, !is_late)) {
             g_ptr_array_remove_index(triage->leads, i);
             continue;
         }
         lead->first_request = requests->len;
-        if (lead->reduction != NULL && is_late(triage))
+        if (lead->reduction != NULL && is_late)
             reduction_cut_short(lead->reduction);
         if (lead->reduction != NULL)
             reduction_propose(lead->reduction, requests);
@@ -291,7 +175,7 @@ static void digest_residues(Triage *triage, const Lead *lead, const Request *req
 
     residues_digest(lead, requests, outcomes, shown, triage->leads);
     for (unsigned i = 0; i < shown->len; i++)
-        credit(triage, shown->pdata[i], &lead->origin);
+        ledger_credit(triage->ledger, shown->pdata[i], &lead->origin);
 }
 
 static bool run_round(Triage *triage, GError **error)
@@ -302,7 +186,7 @@ static bool run_round(Triage *triage, GError **error)
     propose(triage, proposed);
     const Request *requests = (const Request *)(void *)proposed->data;
     const Outcome *outcomes =
-        checker_check(triage->setting.checker, arena, requests, proposed->len, error);
+        checker_check(triage->ledger->checker, arena, requests, proposed->len, error);
 
     for (unsigned i = 0, left = triage->leads->len; outcomes != NULL && left > 0; left--) {
         Lead *lead = triage->leads->pdata[i++];
@@ -321,13 +205,37 @@ static bool run_round(Triage *triage, GError **error)
     return outcomes != NULL;
 }
 
+/* Those that look like known causes are only counted. */
+static void report_rest(Triage *triage)
+{
+    bool can_save = true;
+
+    for (unsigned i = 0; i < triage->leads->len; i++) {
+        Lead *lead = triage->leads->pdata[i];
+
+        if (lead->reduction == NULL && lead->suspects == NULL && !assign(triage, lead, false))
+            continue;
+        Reduced reduced = lead->reduction ? reduction_so_far(lead->reduction) : (Reduced){NULL};
+
+        if (lead->reduction != NULL && can_save && !is_change(lead))
+            can_save = conclude(triage, lead, &reduced, NULL);
+        else
+            triage->ledger->results->unexamined += lead->origin.generation == 0;
+    }
+}
+
 bool triage_work(Triage *triage, GError **error)
 {
-    while (triage->leads->len > 0)
-        if (!run_round(triage, error))
-            break;
-    for (unsigned i = 0; i < triage->leads->len; i++)
-        triage->setting.results->unexamined +=
-            ((const Lead *)triage->leads->pdata[i])->origin.generation == 0;
-    return triage->leads->len == 0;
+    bool is_done = true;
+
+    while (is_done && triage->leads->len > 0)
+        is_done = run_round(triage, error);
+    if (!is_done) {
+        triage->ledger->deadline_s = 0;
+        report_rest(triage);
+    }
+    g_ptr_array_set_size(triage->leads, 0);
+    for (unsigned i = 0; i < triage->ledger->causes->len; i++)
+        g_hash_table_remove_all(((Cause *)triage->ledger->causes->pdata[i])->origins);
+    return is_done;
 }

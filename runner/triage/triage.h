@@ -5,34 +5,20 @@
  * treated likewise, so that its first cause does not hide a second. */
 #pragma once
 
-#include "corpus/run.h"
-#include "runner/batch/batch.h"
+#include "runner/triage/ledger.h"
 
 typedef struct Triage Triage;
 
-typedef struct {
-    const Checker *checker;
-    const Run *run;     /* for its clock */
-    TargetRun *results; /* findings are added here */
-    bool lists_functions;
-    double deadline_s; /* after it, what is left is reported without more reduction */
-    /* Called for each new finding. */
-    bool (*announce)(const Finding *finding, void *context, GError **error);
-    void *context;
-} TriageSetting;
-
-Triage *triage_new(TriageSetting setting);
+Triage *triage_new(Ledger *ledger);
 void triage_free(Triage *triage);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Triage, triage_free)
 
-/* Copies what it needs. */
-void triage_add(Triage *triage, const Case *subject, const Outcome *outcome);
-/* Works until every case that was added is accounted for. */
+/* Copies what it needs. `function` names an input, and `is_explained` is as in Origin; either may
+ * be NULL. */
+void triage_add(Triage *triage, const Case *subject, const Outcome *outcome, const char *function,
+                bool *is_explained);
+/* Works until every case that was added is accounted for. If it is stopped, it reports those that
+ * are left as they stand. */
 bool triage_work(Triage *triage, GError **error);
-/* Reports a confirmed case as it is: one finding, and one more if a compiler crashes on it. */
-bool triage_report_plainly(Triage *triage, const Case *subject, const Outcome *outcome,
-                           GError **error);
 
-/* Whether the case has the traits of a known cause. */
-bool triage_expects_failure(const Triage *triage, const Case *subject);
 unsigned triage_reduction_count(const Triage *triage);

@@ -5,8 +5,7 @@
 #include "gen/random.h"
 #include "runner/batch/driver/driver.h"
 
-/* Each round has its own stack phase. An odd one inverts the values of the one before. */
-enum { ROUNDS = 4, SHOWN_BYTES = 32 };
+enum { SHOWN_BYTES = 32 };
 
 typedef struct {
     const Case *subject;
@@ -143,7 +142,7 @@ static bool check_round(const Pair *pair, unsigned round)
             make_value(pair->caller, &subject->values[i], &random, round % 2 ? UINT64_MAX : 0);
     crosscall_case = subject->index;
     crosscall_callee = pair->callee->tables->callees[subject->index];
-    Ending ending = run_call(pair->caller->tables->callers[subject->index], round);
+    Ending ending = run_call(pair->caller->tables->callers[subject->index], round % ROUNDS);
 
     if (ending.returned)
         return check_values(pair, check_arrival) && check_values(pair, check_side_effects) &&
@@ -172,15 +171,20 @@ static bool fits_slots(const Pair *pair)
     return true;
 }
 
-void check_pair(const Plan *plan, const Case *subject, unsigned caller, unsigned callee)
+bool check_pair(const Plan *plan, const Case *subject, unsigned caller, unsigned callee,
+                unsigned rounds)
 {
     Pair pair = {subject, caller, callee, &plan->sides[caller], &plan->sides[callee]};
 
     if (expected == NULL)
         expected = allocate(crosscall_buffer_bytes, 1);
-    if (!check_layouts(plan, subject, caller, callee) || !makes_calls(pair.caller, subject) ||
-        !makes_calls(pair.callee, subject) || !fits_slots(&pair))
-        return;
-    for (unsigned round = 0; round < ROUNDS && check_round(&pair, round); round++)
-        continue;
+    if (!check_layouts(plan, subject, caller, callee))
+        return false;
+    if (!makes_calls(pair.caller, subject) || !makes_calls(pair.callee, subject))
+        return true;
+    bool passes = fits_slots(&pair);
+
+    for (unsigned round = 0; passes && round < rounds; round++)
+        passes = check_round(&pair, round);
+    return passes;
 }

@@ -132,7 +132,11 @@ Ending run_call(Function *caller, unsigned phase);
 uintptr_t stack_top(void);
 
 /* compare.c */
-void check_pair(const Plan *plan, const Case *subject, unsigned caller, unsigned callee);
+/* Each of these has its own stack phase. An odd one inverts the values of the one before. */
+enum { ROUNDS = 4 };
+/* Prints the failure, if there is one. */
+bool check_pair(const Plan *plan, const Case *subject, unsigned caller, unsigned callee,
+                unsigned rounds);
 
 /* facts.c */
 /* Prints a `fail` line for the first thing that two sides lay out differently. */

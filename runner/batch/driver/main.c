@@ -13,14 +13,33 @@ static bool are_paired(const Side *a, const Side *b, const Case *subject)
            (a->variant == b->variant || !(a->is_engine || b->is_engine));
 }
 
+/* Marks the pairs that fail, and leaves out those that are marked. True if none does. */
+static bool check_pairs(const Plan *plan, const Case *subject, char *const *pair, unsigned rounds,
+                        bool *fails)
+{
+    bool all_pass = true;
+
+    for (unsigned i = 0; i < plan->side_count * plan->side_count; i++) {
+        unsigned caller = i / plan->side_count, callee = i % plan->side_count;
+
+        if (!fails[i] && are_paired(&plan->sides[caller], &plan->sides[callee], subject) &&
+            (pair[0] == NULL ||
+             (strtoul(pair[0], NULL, 10) == caller && strtoul(pair[1], NULL, 10) == callee)))
+            fails[i] = !check_pair(plan, subject, caller, callee, rounds);
+        all_pass &= !fails[i];
+    }
+    return all_pass;
+}
+
+/* A misplaced bit is right by luck one time in four. Once a pair fails, the others get more
+ * rounds, since baselines and --against rely on just which pairs fail. */
 static void check_case(const Plan *plan, const Case *subject, char *const *pair)
 {
-    for (unsigned caller = 0; caller < plan->side_count; caller++)
-        for (unsigned callee = 0; callee < plan->side_count; callee++)
-            if (are_paired(&plan->sides[caller], &plan->sides[callee], subject) &&
-                (pair[0] == NULL ||
-                 (strtoul(pair[0], NULL, 10) == caller && strtoul(pair[1], NULL, 10) == callee)))
-                check_pair(plan, subject, caller, callee);
+    bool fails[plan->side_count * plan->side_count];
+
+    memset(fails, false, sizeof fails);
+    if (!check_pairs(plan, subject, pair, ROUNDS, fails))
+        check_pairs(plan, subject, pair, 8 * ROUNDS, fails);
 }
 
 static void observe_case(const Plan *plan, const Case *subject)

@@ -1,0 +1,99 @@
+#include "cli/campaigns.h"
+
+#include <stdio.h>
+
+#include "corpus/load.h"
+#include "reports/folder.h"
+
+#define DEFAULT_TIME_S 60.0
+
+static bool run_campaign(void *campaigns, unsigned index, GError **error)
+{
+    return campaign_run((const Campaign *)campaigns + index, error);
+}
+
+/* Every target's campaign is `common`, with what is the target's own filled in. */
+static bool run_each(const Session *session, Campaign common, Run *run, const Run *baseline,
+                     const Run *earlier, const GPtrArray *cases, GError **error)
+{
+    g_autoptr(Progress) progress = progress_new(run);
+    g_autofree Campaign *campaigns = g_new(Campaign, session->platforms->len);
+
+    for (unsigned i = 0; i < session->platforms->len; i++) {
+        Campaign *campaign = &campaigns[i];
+
+        *campaign = common;
+        campaign->platform = session->platforms->pdata[i];
+        campaign->results = run_add_target(run, campaign->platform->target->name);
+        campaign->progress = progress;
+        campaign->baseline = run_target(baseline, campaign->results->target);
+        campaign->earlier = run_target(earlier, campaign->results->target);
+        campaign->cases = cases ? cases->pdata[i] : NULL;
+    }
+    if (common.fuzzing.time_s > 0)
+        host_set_deadline(session->host,
+                          run->start_us +
+                              (gint64)(G_USEC_PER_SEC * campaign_cutoff_s(common.fuzzing.time_s)));
+    return host_at_once(session->platforms->len, run_campaign, campaigns, error);
+}
+
+static Run *load_earlier(const char *folder)
+{
+    g_autoptr(GPtrArray) complaints = g_ptr_array_new();
+    Run *earlier = run_load_findings(folder, complaints);
+
+    for (unsigned i = 0; i < complaints->len; i++)
+        fprintf(stderr, "crosscall: note: %s\n", (const char *)complaints->pdata[i]);
+    return earlier;
+}
+
+static bool check_coverage(const Run *run, double time_s, GError **error)
+{
+    for (unsigned i = 0; i < run->targets->len; i++) {
+        const TargetRun *target = run->targets->pdata[i];
+
+        if (target->signatures == 0)
+            return FAIL(error, ERROR_ENVIRONMENT, "nothing was checked on %s: %s", target->target,
+                        run->elapsed_s > campaign_cutoff_s(time_s)
+                            ? "the time ran out first"
+                            : "no compiler ran any signature");
+    }
+    return true;
+}
+
+Status run_campaigns(const Session *session, const Options *options, Run *run,
+                     const GPtrArray *cases, GError **error)
+{
+    g_autoptr(Run) baseline = options->baseline ? run_load(options->baseline, error) : NULL;
+
+    if (options->baseline != NULL && baseline == NULL)
+        return STATUS_BAD_INPUT;
+    g_autoptr(Store) store = output_open(options, error);
+
+    if (store == NULL)
+        return STATUS_BROKEN;
+    g_autoptr(Run) earlier = cases ? NULL : load_earlier(options->out);
+    Campaign common = {.suite = &CALL_SUITE,
+                       .run = run,
+                       .store = store,
+                       .reduces = options->reduces,
+                       .fuzzing = options->fuzzing};
+    g_autoptr(GError) stop = NULL;
+
+    if (cases == NULL && common.fuzzing.count == 0 && common.fuzzing.time_s == 0)
+        common.fuzzing.time_s = DEFAULT_TIME_S;
+    run->against = options->wishes.against;
+    remove_reports(store);
+    bool is_whole = run_each(session, common, run, baseline, earlier, cases, &stop);
+
+    run->elapsed_s = run_elapsed_s(run);
+    if (!is_whole && run_signatures(run) == 0 && run_count(run, STANDING_NEW) == 0 &&
+        session_signal() == 0) {
+        g_propagate_error(error, g_steal_pointer(&stop));
+        return STATUS_BROKEN;
+    }
+    /* Whatever went wrong, what was found is reported. */
+    if (!is_whole || !check_coverage(run, common.fuzzing.time_s, &stop))
+        run->error = arena_valid_text(run->arena, stop->message);
+    return output_reports(options, store, run, error);
+}

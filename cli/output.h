@@ -1,0 +1,11 @@
+/* What the commands print and save. */
+#pragma once
+
+#include "cli/options.h"
+
+bool write_output(const char *text, GError **error);
+/* Takes --out, and makes the folder of --json. NULL on error. */
+Store *output_open(const Options *options, GError **error);
+/* Prints and saves the reports. With the run's own error, the status is STATUS_BROKEN or
+ * STATUS_FINDINGS. */
+Status output_reports(const Options *options, const Store *store, const Run *run, GError **error);

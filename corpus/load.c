@@ -1,0 +1,274 @@
+#include "corpus/load.h"
+
+#include <jansson.h>
+#include <string.h>
+
+#include "corpus/store.h"
+#include "signature/error.h"
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
+
+/* An id names a folder, so it must be nothing but a name. */
+#define ID_PATTERN "^[\\w.-]+-[0-9a-f]{8}\\z"
+
+typedef struct {
+    Arena *arena;
+    const char *problem; /* the first */
+} Loader;
+
+static void require(Loader *loader, bool holds, const char *member)
+{
+    if (!holds && loader->problem == NULL)
+        loader->problem = arena_printf(loader->arena, "\"%s\" is missing or not valid", member);
+}
+
+static const char *optional_text(const Loader *loader, const json_t *object, const char *member)
+{
+    return arena_strdup(loader->arena, json_string_value(json_object_get(object, member)));
+}
+
+static const char *text_of(Loader *loader, const json_t *object, const char *member)
+{
+    const char *text = optional_text(loader, object, member);
+
+    require(loader, text != NULL, member);
+    return text ? text : "";
+}
+
+static uint64_t count_of(const json_t *object, const char *member)
+{
+    return (uint64_t)MAX(json_integer_value(json_object_get(object, member)), 0);
+}
+
+/* The first of `names` if the member is absent. */
+static unsigned choice_of(Loader *loader, const json_t *object, const char *member,
+                          const char *const *names)
+{
+    const char *text = optional_text(loader, object, member);
+
+    for (unsigned i = 0; text != NULL && names[i] != NULL; i++)
+        if (g_str_equal(text, names[i]))
+            return i;
+    require(loader, text == NULL, member);
+    return 0;
+}
+
+/* NULL-terminated, and empty if the member is absent. */
+static const char *const *texts_of(Loader *loader, const json_t *object, const char *member)
+{
+    const json_t *array = json_object_get(object, member);
+    const char **texts = ARENA_NEW(loader->arena, const char *, json_array_size(array) + 1);
+
+    require(loader, array == NULL || json_is_array(array), member);
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        texts[i] = arena_strdup(loader->arena, json_string_value(json_array_get(array, i)));
+        require(loader, texts[i] != NULL, member);
+    }
+    return texts;
+}
+
+#define FOR_EACH(item, object, member)                                                             \
+    for (size_t index = 0; ((item) = json_array_get(json_object_get(object, member), index));      \
+         index++)
+
+static unsigned size_of(const json_t *object, const char *member)
+{
+    return (unsigned)json_array_size(json_object_get(object, member));
+}
+
+static FeatureSet features_of(const Loader *loader, const json_t *object)
+{
+    const char *text = optional_text(loader, object, "features");
+    Traits traits = {0, 0};
+
+    traits_read(text ? text : "", NULL, &traits);
+    return traits.features;
+}
+
+static Table load_table(Loader *loader, const json_t *finding)
+{
+    const json_t *table = json_object_get(finding, "table"), *item = NULL;
+    Row *rows = ARENA_NEW(loader->arena, Row, size_of(table, "rows"));
+    Span *spans = ARENA_NEW(loader->arena, Span, size_of(finding, "picture"));
+
+    FOR_EACH (item, table, "rows") {
+        rows[index] = (Row){text_of(loader, item, "label"), texts_of(loader, item, "cells"),
+                            optional_text(loader, item, "note")};
+        require(loader, size_of(item, "cells") == size_of(table, "columns"), "cells");
+    }
+    FOR_EACH (item, finding, "picture")
+        spans[index] = (Span){text_of(loader, item, "value"), text_of(loader, item, "row"),
+                              (unsigned)count_of(item, "offset_bits"),
+                              (unsigned)count_of(item, "size_bits"), text_of(loader, item, "text")};
+    return (Table){texts_of(loader, table, "columns"),
+                   size_of(table, "columns"),
+                   rows,
+                   size_of(table, "rows"),
+                   spans,
+                   size_of(finding, "picture")};
+}
+
+static const FailingPair *load_pairs(Loader *loader, const json_t *finding)
+{
+    FailingPair *pairs = ARENA_NEW(loader->arena, FailingPair, size_of(finding, "pairs"));
+    const json_t *item = NULL;
+
+    FOR_EACH (item, finding, "pairs") {
+        const char *what = optional_text(loader, item, "what");
+
+        pairs[index] = (FailingPair){text_of(loader, item, "caller"),
+                                     text_of(loader, item, "callee"), what ? what : "failed"};
+    }
+    require(loader, size_of(finding, "pairs") > 0, "pairs");
+    return pairs;
+}
+
+static GPtrArray *list_of(Loader *loader, const json_t *object, const char *member)
+{
+    GPtrArray *list = g_ptr_array_new();
+
+    for (const char *const *text = texts_of(loader, object, member); *text != NULL; text++)
+        g_ptr_array_add(list, (void *)*text);
+    return list;
+}
+
+static void load_finding(Loader *loader, Run *run, const json_t *item)
+{
+    g_autoptr(GPtrArray) patterns = list_of(loader, item, "patterns"),
+                         functions = list_of(loader, item, "functions");
+    Finding finding = {
+        .id = text_of(loader, item, "id"),
+        .kind = (Kind)choice_of(loader, item, "kind", KIND_NAMES),
+        .standing = (Standing)choice_of(loader, item, "status", STANDING_NAMES),
+        .change = (Change)choice_of(loader, item, "change", CHANGE_NAMES),
+        .not_replayed = optional_text(loader, item, "not_replayed"),
+        .title = optional_text(loader, item, "title"),
+        .target = text_of(loader, item, "target"),
+        .variant = text_of(loader, item, "variant"),
+        .suite = text_of(loader, item, "suite"),
+        .declaration = arena_printf(loader->arena, "%s\n", text_of(loader, item, "declaration")),
+        .features = features_of(loader, item),
+        .is_reduced = json_is_true(json_object_get(item, "reduced")),
+        .pairs = load_pairs(loader, item),
+        .pair_count = size_of(item, "pairs"),
+        .at_fault = texts_of(loader, item, "at_fault"),
+        .rule = optional_text(loader, item, "rule"),
+        .silence = optional_text(loader, item, "silence"),
+        .table = load_table(loader, item),
+        .nearest_passing = optional_text(loader, item, "nearest_passing"),
+        .patterns = patterns,
+        .likeness = optional_text(loader, item, "likeness"),
+        .compilers = optional_text(loader, item, "compilers"),
+        .functions = functions,
+        .occurrences = (unsigned)count_of(item, "occurrences"),
+        .first_seen_s = json_number_value(json_object_get(item, "first_seen_s")),
+    };
+
+    require(loader, g_regex_match_simple(ID_PATTERN, finding.id, 0, 0), "id");
+    if (loader->problem == NULL && !target_run_finding(run_target(run, finding.target), finding.id))
+        target_run_add_finding(run_add_target(run, finding.target), finding);
+}
+
+static void load_target(Loader *loader, Run *run, const json_t *object)
+{
+    TargetRun *target = run_add_target(run, text_of(loader, object, "name"));
+    json_t *item = NULL;
+    const char *reason = NULL;
+
+    target->signatures = count_of(object, "signatures");
+    target->unexamined = (unsigned)count_of(object, "unexamined");
+    FOR_EACH (item, object, "sides")
+        target_run_add_side(target, (SideFacts){text_of(loader, item, "name"),
+                                                optional_text(loader, item, "version"),
+                                                features_of(loader, item)});
+    FOR_EACH (item, object, "matrix")
+        target_run_add_pair(target, (PairCount){text_of(loader, item, "caller"),
+                                                text_of(loader, item, "callee"),
+                                                count_of(item, "ran"), count_of(item, "failed")});
+    FOR_EACH (item, object, "rules")
+        target_run_add_rule(
+            target, (RuleCount){text_of(loader, item, "rule"), count_of(item, "signatures")});
+    json_object_foreach (json_object_get(object, "silent_because"), reason, item)
+        target_run_add_silence(target, arena_strdup(loader->arena, reason),
+                               (uint64_t)json_integer_value(item));
+}
+
+static void load_report(Loader *loader, Run *run, const json_t *report)
+{
+    const json_t *item = NULL;
+
+    require(loader, json_is_array(json_object_get(report, "findings")), "findings");
+    run->has_seed = json_is_integer(json_object_get(report, "seed"));
+    run->seed = count_of(report, "seed");
+    run->against = optional_text(loader, report, "against");
+    run->elapsed_s = json_number_value(json_object_get(report, "elapsed_s"));
+    run->error = optional_text(loader, report, "error");
+    FOR_EACH (item, report, "targets")
+        load_target(loader, run, item);
+    FOR_EACH (item, report, "skipped")
+        target_run_add_skip(run_add_target(run, text_of(loader, item, "target")),
+                            text_of(loader, item, "function"), optional_text(loader, item, "side"),
+                            text_of(loader, item, "reason"), count_of(item, "count"), false);
+    FOR_EACH (item, report, "findings")
+        load_finding(loader, run, item);
+}
+
+static bool load_file(Run *run, const char *path, void (*load)(Loader *, Run *, const json_t *),
+                      GError **error)
+{
+    static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
+    g_autoptr(Arena) scratch = arena_new();
+    const char *text = read_text(scratch, path, error);
+    Loader loader = {run->arena, NULL};
+    json_error_t problem;
+
+    if (text == NULL)
+        return false;
+    text += g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    g_autoptr(json_t) json = json_loads(text, 0, &problem);
+
+    if (json == NULL)
+        return FAIL(error, ERROR_INPUT, "%s is damaged: line %d: %s", path, problem.line,
+                    problem.text);
+    if (count_of(json, "format") > FORMAT)
+        return FAIL(error, ERROR_INPUT, "%s was written by a newer crosscall", path);
+    require(&loader, count_of(json, "format") > 0, "format");
+    load(&loader, run, json);
+    return loader.problem == NULL ||
+           FAIL(error, ERROR_INPUT, "%s is damaged: %s", path, loader.problem);
+}
+
+Run *run_load(const char *path, GError **error)
+{
+    g_autoptr(Run) run = run_new();
+
+    return load_file(run, path, load_report, error) ? g_steal_pointer(&run) : NULL;
+}
+
+Run *run_load_findings(const char *folder, GPtrArray *complaints)
+{
+    Run *run = run_new();
+    Arena *arena = run->arena;
+    const char *findings = arena_printf(arena, "%s/" FINDINGS_FOLDER, folder);
+
+    for (const char *const *id = list_folder(arena, findings); *id != NULL; id++) {
+        const char *path = arena_printf(arena, "%s/%s/" FINDING_FILE, findings, *id);
+        g_autoptr(GError) error = NULL;
+
+        if (**id == '.' || !g_regex_match_simple(ID_PATTERN, *id, 0, 0) ||
+            (g_file_test(path, G_FILE_TEST_EXISTS) && load_file(run, path, load_finding, &error)))
+            continue;
+        Finding bare = {.id = *id,
+                        .at_fault = ARENA_NEW(arena, const char *, 1),
+                        .target = arena_printf(arena, "%.*s", (int)(strrchr(*id, '-') - *id), *id),
+                        .declaration = read_text(
+                            arena, arena_printf(arena, "%s/%s/" DECLARATION_FILE, findings, *id),
+                            error ? NULL : &error)};
+
+        if (bare.declaration != NULL)
+            target_run_add_finding(run_add_target(run, bare.target), bare);
+        if (error != NULL)
+            g_ptr_array_add(complaints, (void *)arena_strdup(arena, error->message));
+    }
+    return run;
+}

@@ -1,0 +1,16 @@
+/* Reads runs back. A baseline and finding.json have the members of report.json, or some of them,
+ * so one reader serves all three. */
+#pragma once
+
+#include "corpus/run.h"
+
+/* Of all three. */
+enum { FORMAT = 1 };
+
+/* NULL on error, which names the file. */
+Run *run_load(const char *path, GError **error);
+
+/* The findings in the folders under findings/, from whichever run. One that has no readable
+ * finding.json has only its id, target and declaration; `complaints` gets a line for a damaged one.
+ */
+Run *run_load_findings(const char *folder, GPtrArray *complaints);

@@ -1,0 +1,154 @@
+#include "corpus/merge.h"
+
+#include <string.h>
+
+static gboolean add_silence(void *reason, void *count, void *target)
+{
+    target_run_add_silence(target, reason, *(const uint64_t *)count);
+    return FALSE;
+}
+
+static void add_counts(TargetRun *to, const TargetRun *from, bool merges_skips)
+{
+    to->signatures += from->signatures;
+    to->unexamined += from->unexamined;
+    g_tree_foreach(from->silences, add_silence, to);
+    for (unsigned i = 0; i < from->sides->len; i++)
+        target_run_add_side(to, g_array_index(from->sides, SideFacts, i));
+    for (unsigned i = 0; i < from->matrix->len; i++)
+        target_run_add_pair(to, g_array_index(from->matrix, PairCount, i));
+    for (unsigned i = 0; i < from->rules->len; i++)
+        target_run_add_rule(to, g_array_index(from->rules, RuleCount, i));
+    for (unsigned i = 0; i < from->skips->len; i++) {
+        const Skip *skip = &g_array_index(from->skips, Skip, i);
+
+        target_run_add_skip(to, skip->function, skip->side, skip->reason, skip->count,
+                            merges_skips);
+    }
+}
+
+static bool includes_all(const char *const *texts, const char *const *wanted)
+{
+    while (*wanted != NULL && g_strv_contains(texts, *wanted))
+        wanted++;
+    return *wanted == NULL;
+}
+
+static bool has_pattern_of(const Finding *form, const Finding *cause)
+{
+    g_auto(GStrv) own = g_strsplit(form->patterns->len ? form->patterns->pdata[0] : "", " ", 0);
+
+    for (unsigned i = 0; i < cause->patterns->len; i++) {
+        g_auto(GStrv) pattern = g_strsplit(cause->patterns->pdata[i], " ", 0);
+
+        if (includes_all((const char *const *)own, (const char *const *)pattern))
+            return true;
+    }
+    return false;
+}
+
+static bool shares_pair(const Finding *form, const Finding *cause)
+{
+    for (unsigned i = 0; i < form->pair_count; i++)
+        if (finding_has_pair(cause, form->pairs[i].caller, form->pairs[i].callee))
+            return true;
+    return false;
+}
+
+/* As a campaign decides it, from what the findings have stored. */
+static bool is_form_of(const Finding *form, const Finding *cause)
+{
+    if (form->kind != cause->kind || form->standing != STANDING_NEW ||
+        cause->standing != STANDING_NEW || !includes_all(cause->at_fault, form->at_fault) ||
+        !shares_pair(form, cause))
+        return false;
+    return (form->likeness != NULL && g_strcmp0(form->likeness, cause->likeness) == 0) ||
+           (form->kind != KIND_COMPILER_CRASH && has_pattern_of(form, cause));
+}
+
+static Finding *find_cause(const TargetRun *target, const Finding *form)
+{
+    Finding *cause = target_run_finding(target, form->id);
+
+    for (unsigned i = 0; cause == NULL && form->patterns->len > 0 && i < target->findings->len; i++)
+        if (is_form_of(form, target->findings->pdata[i]))
+            cause = target->findings->pdata[i];
+    return cause;
+}
+
+static void add_missing(GPtrArray *to, const GPtrArray *from)
+{
+    for (unsigned i = 0; i < from->len; i++)
+        if (!g_ptr_array_find_with_equal_func(to, from->pdata[i], g_str_equal, NULL))
+            g_ptr_array_add(to, from->pdata[i]);
+}
+
+static void absorb(Finding *cause, const Finding *form)
+{
+    cause->occurrences += form->occurrences;
+    cause->first_seen_s = MIN(cause->first_seen_s, form->first_seen_s);
+    add_missing(cause->functions, form->functions);
+    if (form->is_reduced)
+        add_missing(cause->patterns, form->patterns);
+}
+
+typedef struct {
+    const Finding *finding;
+    unsigned shard;
+} Candidate;
+
+/* The one that should stand for a cause comes first. */
+static int compare_candidates(const void *a, const void *b)
+{
+    const Finding *left = ((const Candidate *)a)->finding, *right = ((const Candidate *)b)->finding;
+    long differences[] = {
+        (long)left->standing - (long)right->standing,
+        (left->not_replayed != NULL) - (right->not_replayed != NULL),
+        right->is_reduced - left->is_reduced,
+        (long)strlen(left->declaration) - (long)strlen(right->declaration),
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(differences); i++)
+        if (differences[i] != 0)
+            return differences[i] < 0 ? -1 : 1;
+    return strcmp(left->id, right->id);
+}
+
+Run *runs_merge(const GPtrArray *shards, GHashTable *sources)
+{
+    g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
+    Run *merged = run_new();
+
+    for (unsigned i = 0; i < shards->len; i++) {
+        const Run *shard = shards->pdata[i];
+        g_autoptr(GPtrArray) findings = run_findings(shard);
+
+        merged->has_seed =
+            shard->has_seed && (i == 0 || (merged->has_seed && merged->seed == shard->seed));
+        merged->seed = shard->seed;
+        merged->against = merged->against ? merged->against : shard->against;
+        merged->error = merged->error ? merged->error : shard->error;
+        merged->elapsed_s = MAX(merged->elapsed_s, shard->elapsed_s);
+        for (unsigned n = 0; n < shard->targets->len; n++) {
+            const TargetRun *target = shard->targets->pdata[n];
+
+            add_counts(run_add_target(merged, target->target), target, shard->has_seed);
+        }
+        for (unsigned n = 0; n < findings->len; n++)
+            g_array_append_vals(candidates, &(Candidate){findings->pdata[n], i}, 1);
+    }
+    g_array_sort(candidates, compare_candidates);
+    for (unsigned i = 0; i < candidates->len; i++) {
+        const Candidate *candidate = &g_array_index(candidates, Candidate, i);
+        TargetRun *target = run_add_target(merged, candidate->finding->target);
+        Finding *cause = find_cause(target, candidate->finding);
+
+        if (cause != NULL)
+            absorb(cause, candidate->finding);
+        else
+            g_hash_table_insert(sources,
+                                (void *)target_run_add_finding(target, *candidate->finding)->id,
+                                GUINT_TO_POINTER(candidate->shard));
+    }
+    return merged;
+}

@@ -1,0 +1,103 @@
+/* Mutants of a signature. Each is about one small type, so that a failure has one cause and
+ * needs little reduction. */
+#include "gen/call/draft.h"
+#include "gen/call/generator.h"
+#include "gen/call/order.h"
+
+enum { MAX_PARTS = 10, MAX_VALUE_BYTES = 128, MAX_VALUES = 24 };
+
+static unsigned count_parts(const Type *type)
+{
+    unsigned count = 1 + (type->element ? count_parts(type->element) : 0);
+
+    for (unsigned i = 0; i < type->member_count; i++)
+        count += count_parts(type->members[i].type);
+    return count;
+}
+
+/* One of the signature's types of interest; NULL if it has none. */
+static const Type *choose_type(Generator *generator, const Signature *signature)
+{
+    const Type *chosen = NULL;
+
+    for (unsigned i = 0, seen = 0; signature != NULL && i < signature->value_count; i++)
+        if (type_is_of_interest(signature->values[i].type) &&
+            random_below(&generator->random, ++seen) == 0)
+            chosen = signature->values[i].type;
+    return chosen;
+}
+
+/* Fillers up to the last free register of one kind, or up to an even or odd stack slot. */
+static void fill_to_edge(Generator *generator, Draft *draft)
+{
+    const Target *target = layouts_target(generator->layouts);
+    Random *random = &generator->random;
+    bool of_vectors = generator->allowed & HAS(FLOATS) && random_chance(random, 50);
+    unsigned registers = of_vectors ? target->vector_arguments : target->general_arguments;
+
+    draft_add(draft, type_scalar(of_vectors ? SCALAR_DOUBLE : SCALAR_LONG),
+              random_between(random, registers - 2, registers + 1));
+}
+
+/* The type as result and argument at once, and then scalars that expose a wasted register. */
+static Draft aim(Generator *generator, const Type *type, const Type *other)
+{
+    Random *random = &generator->random;
+    Draft draft = {{random_chance(random, 70) ? type : &VOID_TYPE}, .count = 1};
+    bool is_variadic = generator->allowed & HAS(VARARGS) && random_chance(random, 35);
+
+    if (other != NULL && random_chance(random, 25))
+        draft_add(&draft, other, 1);
+    if (random_chance(random, 40))
+        fill_to_edge(generator, &draft);
+    else
+        draft_add(&draft, type_scalar(SCALAR_LONG), random_below(random, 2));
+    if (is_variadic && random_chance(random, 80))
+        draft_start_variadic(&draft);
+    draft_add(&draft, type, random_chance(random, 90));
+    if (is_variadic)
+        draft_start_variadic(&draft);
+    draft_add(&draft, type_scalar(SCALAR_LONG), 1);
+    draft_add(&draft, type_scalar(SCALAR_DOUBLE), (generator->allowed & HAS(FLOATS)) != 0);
+    return draft;
+}
+
+/* The signature with `to` wherever it has `from`. */
+static Draft replace(Arena *arena, const Signature *signature, const Type *from, const Type *to)
+{
+    const char *key = type_key(arena, from);
+    Draft draft = draft_of(signature);
+
+    for (unsigned i = 0; i < draft.count; i++)
+        if (draft.types[i]->features == from->features && draft.types[i]->kind == from->kind &&
+            g_str_equal(type_key(arena, draft.types[i]), key))
+            draft.types[i] = to;
+    return draft;
+}
+
+const Case *call_mutate(Arena *arena, const Target *target, FeatureSet allowed, Random random,
+                        const Case *parent, const Case *donor)
+{
+    g_autoptr(Layouts) layouts = layouts_new(target);
+    Generator generator = {arena, layouts, random, allowed & ~target->lacks, 0};
+    const Type *before = choose_type(&generator, signature_of(parent));
+    const Type *other = choose_type(&generator, signature_of(donor)), *type = before;
+    unsigned choice = random_below(&generator.random, 100);
+
+    generator.mix = choose_mix((Random){random_next(&generator.random)}, generator.allowed);
+    if (before == NULL || choice < 25)
+        type = generate_type(&generator);
+    else if (choice < 80)
+        type = mutate_type(&generator, before, other);
+    if (type == NULL || type->features & ~generator.allowed || count_parts(type) > MAX_PARTS ||
+        layout_size(layouts, type) > MAX_VALUE_BYTES)
+        return NULL;
+
+    bool stays = before != NULL && type != before &&
+                 signature_of(parent)->value_count < MAX_VALUES &&
+                 random_chance(&generator.random, 30);
+    Draft draft =
+        stays ? replace(arena, signature_of(parent), before, type) : aim(&generator, type, other);
+
+    return case_of(draft_finish(arena, &draft, "f"));
+}

@@ -1,0 +1,110 @@
+/* One random edit of a type. */
+#include <string.h>
+
+#include "gen/call/generator.h"
+
+enum { MAX_MEMBERS = 5 };
+
+static const Type *any_part(Generator *generator, const Type *type)
+{
+    unsigned choice = random_below(&generator->random, type->member_count + 1);
+
+    if (choice < type->member_count)
+        return any_part(generator, type->members[choice].type);
+    return type->element != NULL && random_chance(&generator->random, 50)
+               ? any_part(generator, type->element)
+               : type;
+}
+
+static const Type *in_record(Generator *generator, Type head, const Member *members, unsigned count)
+{
+    head.members = members;
+    head.member_count = count;
+    return generator_accept(generator, head);
+}
+
+static const Type *wrap(Generator *generator, const Type *type, const Type *donor)
+{
+    Member members[] = {{.type = type}, {.type = type}};
+
+    switch (random_below(&generator->random, 6)) {
+    case 0:
+        members[0].type = generate_array(generator, type, 32);
+        /* fall through */
+    case 1:
+        return in_record(generator, generate_record_head(generator), members, 1);
+    case 2:
+        return generate_qualified(generator, type);
+    default:
+        members[random_below(&generator->random, 2)] =
+            donor ? (Member){.type = any_part(generator, donor)} : generate_member(generator, NULL);
+        return in_record(generator, generate_record_head(generator), members, 2);
+    }
+}
+
+static const Type *edit_record(Generator *generator, const Type *record, const Type *donor)
+{
+    Member members[MAX_MEMBERS + 1] = {{NULL}};
+    unsigned count = MIN(record->member_count, MAX_MEMBERS);
+    unsigned at = random_below(&generator->random, count);
+    unsigned edit = count > 0 ? random_below(&generator->random, 10) : 0;
+
+    for (unsigned i = 0; i < count; i++)
+        members[i] = record->members[i];
+    Member chosen = members[at];
+
+    switch (edit) {
+    case 0:
+        at = random_below(&generator->random, count + 1);
+        memmove(members + at + 1, members + at, (count++ - at) * sizeof *members);
+        members[at] = generate_member(generator, NULL);
+        break;
+    case 1:
+        memmove(members + at + 1, members + at, (count++ - at) * sizeof *members);
+        break;
+    case 2:
+        memmove(members + at, members + at + 1, (--count - at) * sizeof *members);
+        break;
+    case 3:
+        members[at] = members[0];
+        members[0] = chosen;
+        break;
+    case 4:
+        members[at] = generate_member(generator, NULL);
+        break;
+    case 5:
+        members[at] = generate_member(generator, chosen.type);
+        break;
+    case 6:
+        return in_record(generator, generate_record_head(generator), members, count);
+    default:
+        members[at].type = mutate_type(generator, chosen.type, donor);
+        members[at].is_unnamed &= chosen.is_bit_field;
+        if (members[at].type == NULL)
+            return NULL;
+    }
+    return in_record(generator, *record, members, count);
+}
+
+static const Type *edit_element(Generator *generator, const Type *type, const Type *donor)
+{
+    Type draft = *type;
+
+    draft.element = mutate_type(generator, type->element, donor);
+    return draft.element ? generator_accept(generator, draft) : NULL;
+}
+
+const Type *mutate_type(Generator *generator, const Type *type, const Type *donor)
+{
+    Random *random = &generator->random;
+
+    if (type_is_record(type) && random_chance(random, 80))
+        return edit_record(generator, type, donor);
+    if (type->element != NULL && type->kind != TYPE_ENUM && random_chance(random, 45))
+        return edit_element(generator, type, donor);
+    if (random_chance(random, 55))
+        return wrap(generator, type, donor);
+    if (type->kind > TYPE_SCALAR && random_chance(random, 30))
+        return any_part(generator, type);
+    return donor ? any_part(generator, donor) : generate_leaf(generator, false);
+}

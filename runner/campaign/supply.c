@@ -1,0 +1,191 @@
+#include "runner/campaign/supply.h"
+
+#include "corpus/cases.h"
+#include "runner/campaign/guide.h"
+#include "runner/triage/replay.h"
+
+struct Supply {
+    const Campaign *campaign;
+    const Ledger *ledger;
+    FeatureSet allowed;
+    Corpus *corpus; /* NULL without the guide */
+    Guide *guide;
+    bool has_begun;
+    unsigned next_input, next_earlier, next_kept;
+    uint64_t tried; /* of the generator's sequence */
+    uint64_t left;  /* of --count */
+};
+
+static FeatureSet usable_features(const Campaign *campaign)
+{
+    const Platform *platform = campaign->platform;
+    FeatureSet accepted = 0;
+
+    for (unsigned i = 0; i < platform->compiler_count; i++)
+        accepted |= platform->sides[i].accepted;
+    if (platform->reference >= 0)
+        accepted = platform->sides[platform->reference].accepted;
+    return campaign->fuzzing.allowed & accepted;
+}
+
+static void start_guide(Supply *supply)
+{
+    const Campaign *campaign = supply->campaign;
+    const Platform *platform = campaign->platform;
+    Briefing briefing = {.allowed = supply->allowed,
+                         .seed = campaign->run->seed,
+                         .stream = campaign->fuzzing.shard,
+                         .stream_count = campaign->fuzzing.shard_count};
+
+    for (unsigned i = 0; i < platform->compiler_count; i++)
+        briefing.variants |= 1U << (platform->sides[i].variant - platform->target->variants);
+    supply->corpus = corpus_open(campaign->store, campaign->suite,
+                                 (Scope){platform->target, platform->sides[0].variant},
+                                 campaign->fuzzing.takes_shipped_corpus, campaign->results);
+    supply->guide =
+        guide_new(campaign->suite, platform->target, briefing, corpus_cases(supply->corpus));
+}
+
+Supply *supply_new(const Campaign *campaign, const Ledger *ledger)
+{
+    Supply *supply = g_new(Supply, 1);
+
+    *supply = (Supply){campaign, ledger, usable_features(campaign),
+                       .left = campaign->fuzzing.count ? campaign->fuzzing.count : UINT64_MAX};
+    if (campaign->cases == NULL && campaign->fuzzing.is_guided)
+        start_guide(supply);
+    return supply;
+}
+
+void supply_free(Supply *supply)
+{
+    g_clear_pointer(&supply->guide, guide_free);
+    g_clear_pointer(&supply->corpus, corpus_free);
+    g_free(supply);
+}
+
+static void take_input(Supply *supply, unsigned end, GPtrArray *cases)
+{
+    const Campaign *campaign = supply->campaign;
+
+    while (cases->len < end && supply->next_input < campaign->cases->len) {
+        const ParsedCase *parsed =
+            &g_array_index(campaign->cases, ParsedCase, supply->next_input++);
+
+        if (parsed->subject != NULL)
+            g_ptr_array_add(cases, (void *)parsed->subject);
+        else
+            target_run_add_skip(campaign->results, parsed->name, NULL, parsed->reason, 1, false);
+    }
+}
+
+static bool is_usable(const Supply *supply, const Case *subject)
+{
+    return !(supply->campaign->suite->features(subject) & ~supply->allowed);
+}
+
+/* Those that were not reduced, or were found with other compilers, are examined afresh. */
+static void take_earlier(Supply *supply, Arena *arena, unsigned end, GPtrArray *cases)
+{
+    const Campaign *campaign = supply->campaign;
+
+    while (cases->len < end && campaign->earlier != NULL &&
+           supply->next_earlier < campaign->earlier->findings->len) {
+        const Finding *finding = campaign->earlier->findings->pdata[supply->next_earlier++];
+        g_autoptr(GError) error = NULL;
+
+        if (is_replayed(supply->ledger, finding) || finding->kind == KIND_LOST_FEATURE ||
+            target_run_finding(campaign->baseline, finding->id) != NULL)
+            continue;
+        const Case *subject =
+            finding_case(arena, campaign->suite, campaign->platform->target, finding, &error);
+
+        if (subject == NULL)
+            target_run_add_skip(campaign->results, finding->id, NULL, error->message, 1, false);
+        else if (is_usable(supply, subject))
+            g_ptr_array_add(cases, (void *)subject);
+    }
+}
+
+/* The shards divide the corpus. It gets at most half of --count, so that the seed still matters. */
+static void take_corpus(Supply *supply, unsigned end, GPtrArray *cases)
+{
+    const Fuzzing *fuzzing = &supply->campaign->fuzzing;
+    const GPtrArray *kept = corpus_cases(supply->corpus);
+
+    for (; cases->len < end && supply->next_kept < kept->len &&
+           supply->left > (fuzzing->count + 1) / 2;
+         supply->next_kept++) {
+        if (supply->next_kept % fuzzing->shard_count == fuzzing->shard &&
+            is_usable(supply, kept->pdata[supply->next_kept])) {
+            g_ptr_array_add(cases, kept->pdata[supply->next_kept]);
+            supply->left--;
+        }
+    }
+}
+
+static void gather_patterns(const Ledger *ledger, GArray *patterns)
+{
+    for (unsigned i = 0; i < ledger->causes->len; i++) {
+        const Cause *cause = ledger->causes->pdata[i];
+        size_t variant = (size_t)(cause->scope.variant - cause->scope.target->variants);
+
+        for (unsigned n = 0; n < cause->patterns->len; n++)
+            g_array_append_vals(patterns,
+                                &(Pattern){g_array_index(cause->patterns, Traits, n), variant}, 1);
+    }
+}
+
+static void generate(Supply *supply, Arena *arena, const GArray *patterns, unsigned count,
+                     GPtrArray *cases)
+{
+    const Campaign *campaign = supply->campaign;
+    const Target *target = campaign->platform->target;
+
+    for (unsigned end = cases->len + count; cases->len < end;) {
+        g_autoptr(Arena) scratch = arena_new();
+        uint64_t index = supply->tried++ * campaign->fuzzing.shard_count + campaign->fuzzing.shard;
+        const Case *subject =
+            campaign->suite->generate(scratch, target, supply->allowed, campaign->run->seed, index);
+
+        if (!is_avoided(campaign->suite, target, (const Pattern *)(void *)patterns->data,
+                        patterns->len, subject, random_stream(~campaign->run->seed, index)))
+            g_ptr_array_add(cases, (void *)campaign->suite->copy(arena, subject));
+    }
+}
+
+static bool take_new(Supply *supply, Arena *arena, unsigned end, GPtrArray *cases, GError **error)
+{
+    g_autoptr(GArray) patterns = g_array_new(FALSE, FALSE, sizeof(Pattern));
+    unsigned first = cases->len, count = (unsigned)MIN(end - first, supply->left);
+
+    supply->left -= count;
+    gather_patterns(supply->ledger, patterns);
+    if (supply->guide == NULL) {
+        generate(supply, arena, patterns, count, cases);
+        return true;
+    }
+    if (!guide_draw(supply->guide, arena, patterns, count, cases, error))
+        return false;
+    for (unsigned i = first; i < cases->len; i++)
+        if (!corpus_offer(supply->corpus, cases->pdata[i], error))
+            return false;
+    return true;
+}
+
+bool supply_draw(Supply *supply, Arena *arena, unsigned count, GPtrArray *cases, GError **error)
+{
+    if (!supply->has_begun)
+        g_ptr_array_add(cases, (void *)supply->campaign->suite->stress_case);
+    supply->has_begun = true;
+    unsigned end = cases->len + count;
+
+    if (supply->campaign->cases != NULL) {
+        take_input(supply, end, cases);
+        return true;
+    }
+    take_earlier(supply, arena, end, cases);
+    if (supply->corpus != NULL)
+        take_corpus(supply, end, cases);
+    return take_new(supply, arena, end, cases, error);
+}

@@ -1,0 +1,15 @@
+/* Where a campaign's cases come from, in order: the suite's own; then the input, or else earlier
+ * findings, the corpus, and the guide or the generator. */
+#pragma once
+
+#include "runner/campaign/campaign.h"
+#include "runner/triage/ledger.h"
+
+typedef struct Supply Supply;
+
+Supply *supply_new(const Campaign *campaign, const Ledger *ledger);
+void supply_free(Supply *supply);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Supply, supply_free)
+
+/* Appends `count` cases, or as many as are left. They last as long as `arena` and the supply. */
+bool supply_draw(Supply *supply, Arena *arena, unsigned count, GPtrArray *cases, GError **error);

@@ -1,0 +1,92 @@
+#include "runner/campaign/tally.h"
+
+struct Tally {
+    const Campaign *campaign;
+    uint64_t ran[MAX_SIDES][MAX_SIDES], failed[MAX_SIDES][MAX_SIDES]; /* by caller, then callee */
+    unsigned rule_count;
+    uint64_t rules[];
+};
+
+Tally *tally_new(const Campaign *campaign)
+{
+    const Platform *platform = campaign->platform;
+    unsigned rule_count = platform->target->abi ? abi_rule_count(platform->target->abi) : 0;
+    Tally *tally = g_malloc0(sizeof(Tally) + rule_count * sizeof *tally->rules);
+
+    tally->campaign = campaign;
+    tally->rule_count = rule_count;
+    for (const Side *side = platform->sides; side < platform->sides + platform->compiler_count;
+         side++)
+        target_run_add_side(campaign->results,
+                            (SideFacts){side->name, side->version, side->accepted});
+    return tally;
+}
+
+void tally_close(Tally *tally)
+{
+    const Platform *platform = tally->campaign->platform;
+    TargetRun *results = tally->campaign->results;
+
+    for (unsigned caller = 0; caller < platform->side_count; caller++)
+        for (unsigned callee = 0; callee < platform->side_count; callee++)
+            target_run_add_pair(
+                results, (PairCount){platform->sides[caller].name, platform->sides[callee].name,
+                                     tally->ran[caller][callee], tally->failed[caller][callee]});
+    for (unsigned i = 0; i < tally->rule_count; i++)
+        target_run_add_rule(results,
+                            (RuleCount){abi_rule(platform->target->abi, i), tally->rules[i]});
+    g_free(tally);
+}
+
+static void count_pairs(Tally *tally, const Outcome *outcome)
+{
+    const Platform *platform = tally->campaign->platform;
+
+    for (unsigned caller = 0; caller < platform->side_count; caller++) {
+        for (unsigned callee = 0; callee < platform->side_count; callee++) {
+            SideSet pair = SIDE_BIT(caller) | SIDE_BIT(callee);
+            bool fails = outcome_failure(outcome, caller, callee) != NULL;
+            bool are_paired = !(pair & ~platform_compilers(platform)) ||
+                              platform->sides[caller].variant == platform->sides[callee].variant;
+
+            tally->ran[caller][callee] += fails || (are_paired && (outcome->ran & pair) == pair);
+            tally->failed[caller][callee] += fails;
+        }
+    }
+}
+
+/* A rule counts only where the engine judged the call. */
+static void count_rules(Tally *tally, const Case *subject, const Outcome *outcome)
+{
+    const Platform *platform = tally->campaign->platform;
+    const Suite *suite = tally->campaign->suite;
+    const char *silence = NULL;
+
+    for (unsigned i = platform->compiler_count; i < platform->side_count; i++)
+        if (outcome->ran & SIDE_BIT(i))
+            suite->count_rules((Scope){platform->target, platform->sides[i].variant}, subject,
+                               tally->rules);
+    if (platform->target->abi != NULL && !(outcome->ran & ~platform_compilers(platform)))
+        silence =
+            suite->silence((Scope){platform->target, platform->sides[0].variant}, subject).on_call;
+    if (silence != NULL)
+        target_run_add_silence(tally->campaign->results, silence, 1);
+}
+
+void tally_add(Tally *tally, const Case *subject, const Outcome *outcome)
+{
+    const Campaign *campaign = tally->campaign;
+    const Platform *platform = campaign->platform;
+
+    for (unsigned side = 0; side < platform->compiler_count; side++)
+        if (outcome->skips[side] != NULL)
+            target_run_add_skip(campaign->results, campaign->suite->name_of(subject),
+                                platform->sides[side].name, outcome->skips[side], 1,
+                                campaign->cases == NULL);
+    if (subject == campaign->suite->stress_case || !(outcome->ran & platform_compilers(platform)))
+        return;
+    campaign->results->signatures++;
+    count_pairs(tally, outcome);
+    count_rules(tally, subject, outcome);
+    progress_add_signatures(campaign->progress, 1);
+}

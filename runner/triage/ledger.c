@@ -1,0 +1,148 @@
+#include "runner/triage/ledger.h"
+
+#include "corpus/cases.h"
+#include "reports/folder.h"
+#include "runner/triage/blame.h"
+#include "runner/triage/reproduce.h"
+
+void ledger_open(Ledger *ledger)
+{
+    const Platform *platform = ledger->checker->platform;
+    g_autoptr(GString) text = g_string_new(ledger->run->against);
+
+    for (const Side *side = platform->sides; side < platform->sides + platform->compiler_count;
+         side++) {
+        g_autofree char *command = g_strjoinv("\n", (char **)side->words);
+
+        g_string_append_printf(text, "\n%s\n%s\n%s", side->name, side->version, command);
+    }
+    ledger->compilers = short_digest(ledger->results->arena, text->str);
+    ledger->causes = g_ptr_array_new_with_free_func(cause_free);
+}
+
+void ledger_close(Ledger *ledger)
+{
+    g_clear_pointer(&ledger->causes, g_ptr_array_unref);
+}
+
+bool ledger_is_late(const Ledger *ledger)
+{
+    return run_elapsed_s(ledger->run) > ledger->deadline_s;
+}
+
+static Finding describe(Arena *arena, const Ledger *ledger, const Reduced *reduced)
+{
+    Finding draft = draft_finding(arena, ledger->checker, reduced->subject, reduced->outcome,
+                                  reduced->witness, 1U << kind_of(reduced->witness->symptom));
+
+    draft.is_reduced = reduced->is_minimal;
+    draft.compilers = ledger->compilers;
+    blame(arena, ledger->checker, reduced->subject, reduced->outcome, reduced->witness, &draft);
+    return draft;
+}
+
+/* The cause with this canonical case. Failing that, one that blames no fewer sides and either
+ * needs no more than this case has, or has the same sides do the same things. */
+Cause *ledger_find(const Ledger *ledger, const Reduced *reduced)
+{
+    g_autoptr(Arena) arena = arena_new();
+    Finding draft = describe(arena, ledger, reduced);
+    const char *id = finding_id(arena, &draft);
+    SideSet at_fault = sides_at_fault(ledger->checker->platform, reduced->outcome, draft.kind);
+    Cause *alike = NULL;
+
+    for (unsigned i = 0; i < ledger->causes->len; i++) {
+        Cause *cause = ledger->causes->pdata[i];
+        bool acts_alike = draft.likeness != NULL &&
+                          g_strcmp0(cause->finding->likeness, draft.likeness) == 0 &&
+                          cause_shares_failure(cause, reduced->outcome);
+
+        if (g_str_equal(cause->finding->id, id))
+            return cause;
+        if (alike == NULL && cause->finding->kind == draft.kind && !(at_fault & ~cause->at_fault) &&
+            (acts_alike || cause_may_show(cause, reduced->subject, reduced->outcome)))
+            alike = cause;
+    }
+    return alike;
+}
+
+Cause *ledger_add(Ledger *ledger, const Reduced *reduced, const Finding *precedent)
+{
+    const Platform *platform = ledger->checker->platform;
+    Arena *arena = ledger->results->arena;
+    Finding draft = describe(arena, ledger, reduced);
+    g_autofree char *nearest =
+        reduced->nearest_passing ? ledger->checker->suite->print(reduced->nearest_passing) : NULL;
+
+    draft.nearest_passing = arena_strdup(arena, precedent ? precedent->nearest_passing : nearest);
+    draft.first_seen_s = run_elapsed_s(ledger->run);
+    if (precedent != NULL) {
+        draft.id = arena_strdup(arena, precedent->id);
+        draft.declaration = arena_strdup(arena, precedent->declaration);
+    }
+    Cause *cause = cause_new(ledger->checker, arena, target_run_add_finding(ledger->results, draft),
+                             scope_of(platform, reduced->witness));
+
+    cause->at_fault = sides_at_fault(platform, reduced->outcome, draft.kind);
+    g_ptr_array_add(ledger->causes, cause);
+    return cause;
+}
+
+static void count_in(const Ledger *ledger, Finding *finding, const char *function)
+{
+    if (ledger->lists_functions && function != NULL)
+        g_ptr_array_add(finding->functions, (void *)arena_strdup(ledger->results->arena, function));
+    finding->occurrences++;
+}
+
+void ledger_credit(const Ledger *ledger, Cause *cause, const Origin *origin)
+{
+    if (origin->is_explained != NULL && cause->finding->standing == STANDING_NEW)
+        *origin->is_explained = true;
+    if (g_hash_table_add(cause->origins, GUINT_TO_POINTER(origin->number)))
+        count_in(ledger, cause->finding, origin->function);
+}
+
+bool ledger_announce(const Ledger *ledger, Finding *finding, const Reduced *reduced, GError **error)
+{
+    g_autoptr(GError) stop = NULL;
+    bool is_new = finding->standing == STANDING_NEW;
+
+    /* Whatever stops the trial, the finding is saved. */
+    if (reduced != NULL)
+        add_reproducer(ledger->results->arena, ledger->checker, reduced,
+                       is_new && !ledger_is_late(ledger), finding, &stop);
+    if (!save_finding(ledger->store, finding, error) ||
+        (finding->is_reduced && !corpus_keep_finding(ledger->store, finding, error)))
+        return false;
+    if (is_new)
+        progress_add_finding(ledger->progress, finding);
+    if (stop == NULL)
+        return true;
+    g_propagate_error(error, g_steal_pointer(&stop));
+    return false;
+}
+
+bool ledger_report_plainly(const Ledger *ledger, const Case *subject, const Outcome *outcome,
+                           GError **error)
+{
+    for (unsigned i = 0, reported = 0; i < outcome->failure_count; i++) {
+        unsigned kinds = kinds_reported_with(kind_of(outcome->failures[i].symptom));
+
+        if (kinds & reported)
+            continue;
+        reported |= kinds;
+        Arena *arena = ledger->results->arena;
+        Finding draft =
+            draft_finding(arena, ledger->checker, subject, outcome, &outcome->failures[i], kinds);
+        Finding *replayed = target_run_finding(ledger->results, finding_id(arena, &draft));
+
+        draft.first_seen_s = run_elapsed_s(ledger->run);
+        Finding *finding = replayed ? replayed : target_run_add_finding(ledger->results, draft);
+
+        count_in(ledger, finding, ledger->checker->suite->name_of(subject));
+        if (replayed == NULL && !ledger_announce(ledger, finding, NULL, error))
+            return false;
+    }
+    return true;
+}
