@@ -1,8 +1,32 @@
-#include <stdlib.h>
+#include <errno.h>
+#include <stdio.h>
+#include <sys/stat.h>
 
 #include "cli/output.h"
 #include "corpus/load.h"
 #include "corpus/merge.h"
+#include "reports/folder.h"
+
+/* A folder that is counted twice, or written over, would give wrong sums. */
+static bool check_folders(const Options *options, GError **error)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    struct stat out, shard;
+    bool has_out = stat(options->out, &out) == 0;
+
+    for (const char *const *folder = options->operands; *folder != NULL; folder++) {
+        if (stat(*folder, &shard) != 0)
+            return FAIL(error, ERROR_INPUT, "cannot read %s: %s", *folder, g_strerror(errno));
+        if (has_out && shard.st_dev == out.st_dev && shard.st_ino == out.st_ino)
+            return FAIL(error, ERROR_INPUT, "%s is also the --out: merge into another folder",
+                        *folder);
+        if (!g_hash_table_add(seen, (void *)arena_printf(options->arena, "%ju:%ju",
+                                                         (uintmax_t)shard.st_dev,
+                                                         (uintmax_t)shard.st_ino)))
+            return FAIL(error, ERROR_INPUT, "%s is given twice", *folder);
+    }
+    return true;
+}
 
 /* A shard that was killed has no report, but has saved what it found. */
 static Run *load_unfinished(const char *folder)
@@ -11,6 +35,8 @@ static Run *load_unfinished(const char *folder)
     Run *run = run_load_findings(folder, complaints);
     g_autoptr(GPtrArray) findings = run_findings(run);
 
+    for (unsigned i = 0; i < complaints->len; i++)
+        fprintf(stderr, "crosscall: note: %s\n", (const char *)complaints->pdata[i]);
     for (unsigned i = 0; i < findings->len; i++) {
         const Finding *finding = findings->pdata[i];
 
@@ -38,38 +64,34 @@ static Run *load_shard(Arena *arena, const char *folder, GError **error)
     return run;
 }
 
-/* Its plain files, ending in an entry with no name. NULL on error. */
-static const NamedText *read_folder(Arena *arena, const char *folder, GError **error)
+static bool holds(Arena *arena, const char *path, const char *text)
 {
-    const char *const *names = list_folder(arena, folder);
-    NamedText *files = ARENA_NEW(arena, NamedText, g_strv_length((char **)names) + 1),
-              *file = files;
-
-    for (; *names != NULL; names++) {
-        const char *path = arena_printf(arena, "%s/%s", folder, *names);
-
-        if (**names == '.' || g_file_test(path, G_FILE_TEST_IS_SYMLINK) ||
-            !g_file_test(path, G_FILE_TEST_IS_REGULAR))
-            continue;
-        *file = (NamedText){*names, read_text(arena, path, error)};
-        if (file++->text == NULL)
-            return NULL;
-    }
-    return files;
+    return g_strcmp0(read_text(arena, path, NULL), text) == 0;
 }
 
+/* Its plain files. Shards share most of their corpus, which is written only once. */
 static bool copy_folder(const char *shard, const char *name, const Store *store, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
-    const char *from = arena_printf(arena, "%s/%s", shard, name);
-    g_autofree char *source = realpath(from, NULL),
-                    *own = realpath(store_path(arena, store, name), NULL);
+    g_autoptr(GArray) files = g_array_new(TRUE, FALSE, sizeof(NamedText));
+    const char *from = arena_printf(arena, "%s/%s", shard, name),
+               *to = store_path(arena, store, name);
 
-    if (source == NULL || g_strcmp0(source, own) == 0)
-        return true;
-    const NamedText *files = read_folder(arena, from, error);
+    for (const char *const *each = list_folder(arena, from); *each != NULL; each++) {
+        const char *path = arena_printf(arena, "%s/%s", from, *each);
 
-    return files != NULL && store_write_folder(store, name, files, error);
+        if (**each == '.' || g_file_test(path, G_FILE_TEST_IS_SYMLINK) ||
+            !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            continue;
+        NamedText file = {*each, read_text(arena, path, error)};
+
+        if (file.text == NULL)
+            return false;
+        if (!holds(arena, arena_printf(arena, "%s/%s", to, *each), file.text))
+            g_array_append_val(files, file);
+    }
+    return files->len == 0 ||
+           store_write_folder(store, name, (const NamedText *)(void *)files->data, error);
 }
 
 static Status merge(const Options *options, GError **error)
@@ -77,6 +99,8 @@ static Status merge(const Options *options, GError **error)
     g_autoptr(GPtrArray) shards = g_ptr_array_new_with_free_func((GDestroyNotify)run_free);
     g_autoptr(GHashTable) sources = g_hash_table_new(g_str_hash, g_str_equal);
 
+    if (!check_folders(options, error))
+        return STATUS_BAD_INPUT;
     for (const char *const *folder = options->operands; *folder != NULL; folder++) {
         Run *shard = load_shard(options->arena, *folder, error);
 
@@ -87,8 +111,12 @@ static Status merge(const Options *options, GError **error)
     g_autoptr(Run) merged = runs_merge(shards, sources);
     g_autoptr(GPtrArray) findings = run_findings(merged);
     g_autoptr(Store) store = output_open(options, error);
-    bool is_copied = store != NULL;
+    bool is_copied = true;
 
+    if (store == NULL)
+        return STATUS_BROKEN;
+    /* An earlier merge's verdict must not outlive one that fails. */
+    remove_reports(store);
     for (unsigned i = 0; is_copied && i < findings->len; i++) {
         const char *id = ((const Finding *)findings->pdata[i])->id;
 

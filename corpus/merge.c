@@ -83,8 +83,40 @@ static void add_missing(GPtrArray *to, const GPtrArray *from)
             g_ptr_array_add(to, from->pdata[i]);
 }
 
-static void absorb(Finding *cause, const Finding *form)
+static bool lists_pair(const Finding *finding, const FailingPair *pair)
 {
+    for (unsigned i = 0; i < finding->pair_count; i++)
+        if (g_str_equal(finding->pairs[i].caller, pair->caller) &&
+            g_str_equal(finding->pairs[i].callee, pair->callee))
+            return true;
+    return false;
+}
+
+/* Runs with other sides see other pairs fail on one declaration. */
+static void add_sides(Arena *arena, Finding *cause, const Finding *same)
+{
+    FailingPair *pairs = ARENA_NEW(arena, FailingPair, cause->pair_count + same->pair_count);
+    unsigned count = g_strv_length((char **)cause->at_fault);
+    const char **at_fault =
+        ARENA_NEW(arena, const char *, count + g_strv_length((char **)same->at_fault) + 1);
+
+    cause->pairs = memcpy(pairs, cause->pairs, cause->pair_count * sizeof *pairs);
+    for (unsigned i = 0; i < same->pair_count; i++)
+        if (!lists_pair(cause, &same->pairs[i]))
+            pairs[cause->pair_count++] = same->pairs[i];
+    cause->at_fault = memcpy(at_fault, cause->at_fault, count * sizeof *at_fault);
+    for (const char *const *side = same->at_fault; *side != NULL; side++) {
+        if (!g_strv_contains(at_fault, *side)) {
+            at_fault[count++] = *side;
+            cause->title = NULL; /* it names them */
+        }
+    }
+}
+
+static void absorb(Arena *arena, Finding *cause, const Finding *form)
+{
+    if (g_str_equal(cause->id, form->id) && cause->standing == form->standing)
+        add_sides(arena, cause, form);
     cause->occurrences += form->occurrences;
     cause->first_seen_s = MIN(cause->first_seen_s, form->first_seen_s);
     add_missing(cause->functions, form->functions);
@@ -102,8 +134,8 @@ static int compare_candidates(const void *a, const void *b)
 {
     const Finding *left = ((const Candidate *)a)->finding, *right = ((const Candidate *)b)->finding;
     long differences[] = {
-        (long)left->standing - (long)right->standing,
         (left->not_replayed != NULL) - (right->not_replayed != NULL),
+        (long)left->standing - (long)right->standing,
         right->is_reduced - left->is_reduced,
         (long)strlen(left->declaration) - (long)strlen(right->declaration),
     };
@@ -127,7 +159,10 @@ Run *runs_merge(const GPtrArray *shards, GHashTable *sources)
             shard->has_seed && (i == 0 || (merged->has_seed && merged->seed == shard->seed));
         merged->seed = shard->seed;
         merged->against = merged->against ? merged->against : shard->against;
-        merged->error = merged->error ? merged->error : shard->error;
+        if (shard->error != NULL)
+            merged->error = merged->error
+                                ? arena_printf(merged->arena, "%s; %s", merged->error, shard->error)
+                                : shard->error;
         merged->elapsed_s = MAX(merged->elapsed_s, shard->elapsed_s);
         for (unsigned n = 0; n < shard->targets->len; n++) {
             const TargetRun *target = shard->targets->pdata[n];
@@ -144,7 +179,7 @@ Run *runs_merge(const GPtrArray *shards, GHashTable *sources)
         Finding *cause = find_cause(target, candidate->finding);
 
         if (cause != NULL)
-            absorb(cause, candidate->finding);
+            absorb(target->arena, cause, candidate->finding);
         else
             g_hash_table_insert(sources,
                                 (void *)target_run_add_finding(target, *candidate->finding)->id,
