@@ -151,6 +151,8 @@ typedef struct {
     Profile (*profile)(Arena *arena, Scope scope, const Case *subject);
     /* The traits that a reduced case needs in order to fail as it does. */
     Traits (*needs)(Scope scope, const Case *subject, Symptom symptom);
+    /* Those of them that another reduced case must need, to be a form of the same cause. */
+    Traits (*essence)(Traits needs);
     /* The case with no part that has these traits; NULL if even the plainest part has them. */
     const Case *(*strip)(Arena *arena, Scope scope, const Case *subject, Traits traits,
                          Stripping how);
@@ -161,8 +163,8 @@ typedef struct {
     Table (*tabulate)(Arena *arena, const Evidence *evidence, TableKind kind);
     /* The rule that a compiler breaks when it fails like this against the engine. */
     const char *(*broken_rule)(Arena *arena, const Evidence *evidence, const Failure *failure);
-    /* A text that two reduced cases share if the sides treat them in the same ways. */
-    const char *(*behaviour)(Arena *arena, const Evidence *evidence);
+    /* A text that two reduced cases share if these sides, as bits, treat them in the same ways. */
+    const char *(*behaviour)(Arena *arena, const Evidence *evidence, uint64_t sides);
     Sources (*reproduce)(Arena *arena, const Case *subject, const Showing *showing);
 } Suite;
 

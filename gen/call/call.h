@@ -32,9 +32,10 @@ void call_shrink(Arena *arena, Scope scope, const Case *subject, Symptom symptom
 const Case *call_with_canonical_names(Arena *arena, const Case *subject);
 Profile call_profile(Arena *arena, Scope scope, const Case *subject);
 Traits call_needs(Scope scope, const Case *subject, Symptom symptom);
+Traits call_essence(Traits needs);
 const Case *call_strip(Arena *arena, Scope scope, const Case *subject, Traits traits,
                        Stripping how);
 Table call_tabulate(Arena *arena, const Evidence *evidence, TableKind kind);
 const char *call_broken_rule(Arena *arena, const Evidence *evidence, const Failure *failure);
-const char *call_behaviour(Arena *arena, const Evidence *evidence);
+const char *call_behaviour(Arena *arena, const Evidence *evidence, uint64_t sides);
 Sources call_reproduce(Arena *arena, const Case *subject, const Showing *showing);

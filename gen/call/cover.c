@@ -4,15 +4,26 @@
 #include "gen/call/order.h"
 #include "gen/call/traits.h"
 
+/* No ABI here puts more in general registers, so past this size the members matter little. */
+enum { SMALL_BYTES = 16, WORD_BYTES = 4 };
+
 typedef enum { AS_RESULT, AS_NAMED, AS_VARIADIC } Use;
 
 typedef enum { IN_GENERAL = 1, IN_VECTOR = 2, IN_MEMORY = 4 } Places;
+
+/* Which of the first 4-byte words of a value hold what. */
+typedef struct {
+    unsigned integer, floating;
+} Words;
 
 typedef struct {
     Coverage *coverage;
     Layouts *layouts;
     Use use;
-    Places places; /* that the value would like */
+    Places places;
+    bool is_classified; /* by its members, and not by its size alone */
+    Words words;
+    bool has_misaligned; /* among the parts so far */
 } Walk;
 
 /* Integers are alike whatever their sign and name. */
@@ -23,15 +34,15 @@ static uint64_t sort_of(Layouts *layouts, const Type *type)
     if (type->kind == TYPE_SCALAR)
         return type->scalar;
     if (type->kind == TYPE_BITINT)
-        return HASH(layout_size(layouts, type), type->is_unsigned,
+        return HASH(MIN(layout_size(layouts, type), 24), type->is_unsigned,
                     type->count == 8 * layout_size(layouts, type));
     if (type->kind == TYPE_ENUM)
-        return HASH(type->features, layout_size(layouts, type));
+        return HASH(type->features, layout_size(layouts, type) > 4);
     if (type_is_vector(type))
-        return HASH(sort_of(layouts, type->element), layout_size(layouts, type),
-                    vector_shapes(layouts, type) & SHAPE_ODD_LANES);
+        return HASH(type->element->features, MIN(layout_size(layouts, type), 32),
+                    vector_shapes(layouts, type));
     if (type->kind == TYPE_COMPLEX)
-        return HASH(type->kind, sort_of(layouts, type->element));
+        return HASH(type->features, layout_size(layouts, type), 0, 0);
     return HASH(type->kind, layout_size(layouts, type) == 0);
 }
 
@@ -41,7 +52,7 @@ static uint64_t family_of(Layouts *layouts, const Type *type)
     if (type->kind == TYPE_SCALAR)
         return HASH(type_is_floating(type), layout_size(layouts, type) > 8);
     if (type_is_vector(type))
-        return vector_shapes(layouts, type) & ODD_VECTOR_SHAPES;
+        return (vector_shapes(layouts, type) & ODD_VECTOR_SHAPES) != 0;
     if (type->kind == TYPE_ALIGNED)
         return HASH(type->kind, type->align_bytes < layout_of(layouts, type->element)->align_bytes,
                     0);
@@ -57,9 +68,35 @@ static uint64_t head_of(const Type *record)
 
 static uint64_t member_family(Layouts *layouts, const Member *member)
 {
-    return HASH(family_of(layouts, member->type), member->is_bit_field,
-                member->is_bit_field && member->is_unnamed,
-                member->is_bit_field && member->width_bits == 0);
+    return member->is_bit_field
+               ? HASH(member->type->kind == TYPE_ALIGNED, layout_size(layouts, member->type) > 8,
+                      member->is_unnamed, member->width_bits == 0, 0)
+               : family_of(layouts, member->type);
+}
+
+static void add_words(Layouts *layouts, const Type *type, uint64_t offset, Words *words)
+{
+    const Layout *layout = layout_of(layouts, type);
+    const Type *bare = type_bare(type);
+    uint64_t end = MIN(offset + layout->size_bytes, SMALL_BYTES);
+
+    if (bare->kind == TYPE_ARRAY) {
+        for (uint64_t at = offset; at < end; at += layout_size(layouts, bare->element))
+            add_words(layouts, bare->element, at, words);
+    } else if (type_is_record(bare)) {
+        for (unsigned i = 0; i < bare->member_count; i++)
+            if (!bare->members[i].is_bit_field || !bare->members[i].is_unnamed)
+                add_words(layouts,
+                          bare->members[i].is_bit_field ? type_scalar(SCALAR_CHAR)
+                                                        : bare->members[i].type,
+                          offset + layout_of(layouts, bare)->offset_bits[i] / 8, words);
+    } else {
+        unsigned *kind =
+            type_shapes(layouts, bare) & SHAPE_FLOATING ? &words->floating : &words->integer;
+
+        for (uint64_t at = offset; at < end; at++)
+            *kind |= 1U << at / WORD_BYTES;
+    }
 }
 
 static int compare(uint64_t a, uint64_t b)
@@ -78,38 +115,60 @@ static void cover_layout(const Walk *walk, const Type *record, const Member *mem
         member->align_bytes == 0
             ? 0
             : HASH(member->align_spelling, compare(member->align_bytes, layout->align_bytes));
+    uint64_t family = member_family(walk->layouts, member);
     bool straddles =
         member->is_bit_field && start_bits % unit_bits + member->width_bits > unit_bits;
+    bool fitted = end_bits % unit_bits + member->width_bits <= unit_bits;
+    Level level = member->is_bit_field ? LEVEL_PARTS : LEVEL_PAIRS;
 
-    COVER(walk->coverage, LEVEL_PARTS, head_of(record), member_family(walk->layouts, member),
-          member->is_packed, attribute, straddles, end_bits % (8 * layout->align_bytes) != 0);
+    COVER(walk->coverage, LEVEL_PARTS, head_of(record), family, member->is_packed);
+    COVER(walk->coverage, level, head_of(record), family, member->is_packed, attribute, straddles,
+          straddles && fitted, end_bits % (8 * (uint64_t)layout->align_bytes) != 0);
     if (member->is_bit_field)
-        COVER(walk->coverage, LEVEL_PAIRS, head_of(record), member_family(walk->layouts, member),
-              attribute, straddles, end_bits == 0, unit_bits,
-              member->width_bits == round_up_to_power_of_2(MAX(member->width_bits, 8)));
+        COVER(walk->coverage, LEVEL_PAIRS, head_of(record), family, attribute, end_bits == 0,
+              unit_bits, member->width_bits == round_up_to_power_of_2(MAX(member->width_bits, 8)));
 }
 
-static void cover_type(const Walk *walk, const Type *type, uint64_t offset, uint64_t within);
+static void cover_type(Walk *walk, const Type *type, uint64_t offset, uint64_t within);
 
-static void cover_members(const Walk *walk, const Type *record, uint64_t offset, uint64_t within)
+static void cover_neighbours(const Walk *walk, const Type *record, const Member *member,
+                             uint64_t offset)
+{
+    uint64_t family = member_family(walk->layouts, member);
+    Words own = {0, 0};
+
+    for (const Member *other = record->members; other < member; other++) {
+        COVER(walk->coverage, walk->places == IN_VECTOR ? LEVEL_PARTS : LEVEL_PAIRS, record->kind,
+              family + member_family(walk->layouts, other), walk->places);
+        COVER(walk->coverage, LEVEL_WHOLE, record->kind, sort_of(walk->layouts, member->type),
+              sort_of(walk->layouts, other->type), family, walk->places);
+    }
+    if (record->kind != TYPE_UNION || member->is_bit_field)
+        return;
+    add_words(walk->layouts, member->type, offset, &own);
+    COVER(walk->coverage, LEVEL_PARTS, own.integer, own.floating, walk->places,
+          walk->words.floating & ~own.floating,
+          layout_size(walk->layouts, member->type) == layout_size(walk->layouts, record));
+}
+
+static void cover_members(Walk *walk, const Type *record, uint64_t offset, uint64_t within)
 {
     const Layout *layout = layout_of(walk->layouts, record);
     uint64_t end_bits = 0;
 
     for (unsigned i = 0; i < record->member_count; i++) {
         const Member *member = &record->members[i];
-        uint64_t family = member_family(walk->layouts, member);
+        uint64_t at = offset + layout->offset_bits[i] / 8;
 
         cover_layout(walk, record, member, end_bits);
-        COVER(walk->coverage, LEVEL_PARTS, within, record->kind, family, walk->places);
-        for (const Member *other = record->members; other < member; other++) {
-            COVER(walk->coverage, LEVEL_PARTS, record->kind,
-                  family + member_family(walk->layouts, other), walk->places);
-            COVER(walk->coverage, LEVEL_WHOLE, record->kind, sort_of(walk->layouts, member->type),
-                  sort_of(walk->layouts, other->type), family, walk->places);
+        if (walk->is_classified) {
+            COVER(walk->coverage, LEVEL_PARTS, within, record->kind,
+                  member_family(walk->layouts, member), walk->places == IN_VECTOR, offset % 2,
+                  offset % 8 != 0);
+            cover_neighbours(walk, record, member, at);
         }
         if (!member->is_bit_field)
-            cover_type(walk, member->type, offset + layout->offset_bits[i] / 8, record->kind);
+            cover_type(walk, member->type, at, record->kind);
         if (record->kind == TYPE_STRUCT)
             end_bits = layout->offset_bits[i] +
                        (member->is_bit_field ? member->width_bits
@@ -117,15 +176,30 @@ static void cover_members(const Walk *walk, const Type *record, uint64_t offset,
     }
 }
 
-/* `within` is the kind of the type that holds it. */
-static void cover_type(const Walk *walk, const Type *type, uint64_t offset, uint64_t within)
+/* What classification asks about a part: where it lies, and what lies beside it. */
+static void cover_part(Walk *walk, const Type *type, uint64_t offset, uint64_t within)
 {
     const Layout *layout = layout_of(walk->layouts, type);
-    uint64_t sort = sort_of(walk->layouts, type);
+    unsigned used = walk->words.integer | walk->words.floating;
+    bool is_misaligned = offset % layout->align_bytes != 0;
 
-    COVER(walk->coverage, LEVEL_PARTS, sort, within == TYPE_VOID, walk->use);
-    COVER(walk->coverage, LEVEL_PAIRS, sort, within, walk->places, offset % 8,
-          offset % layout->align_bytes != 0);
+    if (is_misaligned && !walk->has_misaligned)
+        COVER(walk->coverage, LEVEL_PARTS, family_of(walk->layouts, type), within, walk->places);
+    walk->has_misaligned |= is_misaligned && !type_is_record(type) && type->kind != TYPE_ARRAY;
+    if (!walk->has_misaligned)
+        COVER(walk->coverage, LEVEL_PARTS, sort_of(walk->layouts, type), offset % 8 != 0,
+              offset % 8 + layout->size_bytes > 8, walk->places, used < 1U << 8 / WORD_BYTES);
+    COVER(walk->coverage, LEVEL_PAIRS, sort_of(walk->layouts, type), within, walk->places,
+          offset % 8, is_misaligned);
+}
+
+/* `within` is the kind of the type that holds it. */
+static void cover_type(Walk *walk, const Type *type, uint64_t offset, uint64_t within)
+{
+    COVER(walk->coverage, LEVEL_PARTS, sort_of(walk->layouts, type), within == TYPE_VOID,
+          walk->use);
+    if (walk->is_classified && within != TYPE_VOID)
+        cover_part(walk, type, offset, within);
     if (type_is_record(type)) {
         cover_members(walk, type, offset, within);
     } else if (type->kind == TYPE_ARRAY) {
@@ -134,7 +208,8 @@ static void cover_type(const Walk *walk, const Type *type, uint64_t offset, uint
                        HASH(type->kind, i));
     } else if (type_bare(type) != type) {
         COVER(walk->coverage, LEVEL_PARTS, type->kind, family_of(walk->layouts, type->element),
-              walk->places, layout->size_bytes == layout_size(walk->layouts, type->element));
+              walk->places,
+              layout_size(walk->layouts, type) == layout_size(walk->layouts, type->element));
         cover_type(walk, type->element, offset, type->kind);
     }
 }
@@ -156,26 +231,41 @@ static uint64_t lowest_bit(uint64_t bits)
     return bits & -bits;
 }
 
+/* A fault shows best in a type with little else in it: another oddity may send the type to memory,
+ * fail for its own reason, or keep a compiler from taking part. So odder types count later. */
+static Level level_of(const Type *type)
+{
+    int oddities = __builtin_popcountll(type->features & ~features_foundations(type->features) &
+                                        ~ORDINARY_FEATURES);
+
+    return oddities <= 2 ? LEVEL_PARTS : oddities == 3 ? LEVEL_PAIRS : LEVEL_WHOLE;
+}
+
 static void cover_value(Walk *walk, const Type *type, const ValuePlacement *value)
 {
     Traits traits = type_traits(walk->layouts, type);
+    unsigned align_bytes = layout_of(walk->layouts, type)->align_bytes;
     uint64_t position =
         HASH(walk->use, value->edges,
              placement_is_on_stack(value) ? value->before.stack_bytes % 16
                                           : walk->places & IN_GENERAL && value->before.general % 2);
     Coverage *coverage = walk->coverage;
 
-    for (RuleSet rules = value->rules; rules != 0; rules &= rules - 1) {
+    for (RuleSet rules = value->rules; rules != 0; rules &= rules - 1)
         COVER(coverage, LEVEL_RULES, lowest_bit(rules), walk->use);
-        for (FeatureSet rest = traits.features; rest != 0; rest &= rest - 1)
+    for (FeatureSet rest = traits.features; rest != 0; rest &= rest - 1)
+        COVER(coverage, LEVEL_RULES, lowest_bit(rest), walk->places);
+    if (level_of(type) > coverage->level)
+        return;
+    for (FeatureSet rest = traits.features; rest != 0; rest &= rest - 1) {
+        COVER(coverage, LEVEL_PARTS, lowest_bit(rest), walk->use, value->edges);
+        COVER(coverage, LEVEL_PAIRS, lowest_bit(rest), walk->places, position);
+        for (RuleSet rules = value->rules; rules != 0; rules &= rules - 1)
             COVER(coverage, LEVEL_PAIRS, lowest_bit(rules), lowest_bit(rest));
     }
-    for (FeatureSet rest = traits.features; rest != 0; rest &= rest - 1) {
-        COVER(coverage, LEVEL_RULES, lowest_bit(rest), walk->places);
-        COVER(coverage, LEVEL_PARTS, lowest_bit(rest), walk->places, position);
-    }
-    COVER(coverage, LEVEL_PARTS, position, walk->places, value->align_bytes,
-          round_up_to_power_of_2(value->size_bytes));
+    COVER(coverage, LEVEL_PARTS, position, walk->places, walk->words.integer == 0,
+          CLAMP(align_bytes, 8, 32), align_bytes < 8 && traits.shapes & SHAPE_RECORD,
+          CLAMP(round_up_to_power_of_2(value->size_bytes), 8, 32));
     COVER(coverage, LEVEL_PAIRS, value->rules, position, value->align_bytes > 16);
     COVER(coverage, LEVEL_WHOLE, traits.features, traits.shapes, walk->places);
     COVER(coverage, LEVEL_WHOLE, sort_of(walk->layouts, type), value->rules, position);
@@ -193,19 +283,24 @@ void call_cover(Scope scope, const Case *subject, Coverage *coverage)
     for (unsigned i = 0; i < signature->value_count; i++) {
         const Type *type = signature->values[i].type;
         const ValuePlacement *value = &placement->values[i];
+
+        if (!type_is_of_interest(type))
+            continue;
         Walk walk = {coverage, layouts,
                      i == RESULT                     ? AS_RESULT
                      : i < signature->first_variadic ? AS_NAMED
                                                      : AS_VARIADIC,
                      places_of(scope.target->abi, value)};
 
-        if (!type_is_of_interest(type))
-            continue;
+        walk.is_classified = !(value->edges & EDGE_SPILLED) &&
+                             (value->size_bytes <= SMALL_BYTES || walk.places == IN_VECTOR);
+        add_words(layouts, type, 0, &walk.words);
         cover_value(&walk, type, value);
         /* A compiler that miscounts the registers of one value shows it at the last free one. */
-        if (value->edges & EDGE_LEFT_REGISTERS)
-            COVER(coverage, LEVEL_PARTS, family_of(layouts, earlier), value->before.general > 1,
-                  value->size_bytes == 16, type_is_record(type));
+        if (value->edges & EDGE_LEFT_REGISTERS && level_of(earlier) <= coverage->level)
+            COVER(coverage, LEVEL_PARTS, family_of(layouts, earlier),
+                  family_of(layouts, type_bare(earlier)), value->before.general > 1, walk.use,
+                  type_is_record(type));
         earlier = i == RESULT ? earlier : type;
     }
 }

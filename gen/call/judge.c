@@ -166,21 +166,19 @@ static unsigned kinds_of_place(const Abi *abi, const SeenValue *value)
     return kinds;
 }
 
-/* The culprit's rarest feature and role, and the kinds of place that each compiler gives it. */
-const char *call_behaviour(Arena *arena, const Evidence *evidence)
+/* The culprit's role, and the kinds of place that each side gives it. */
+const char *call_behaviour(Arena *arena, const Evidence *evidence, uint64_t sides)
 {
     const Signature *signature = signature_of(evidence->subject);
     unsigned culprit = signature_culprit(signature);
-    FeatureSet features = signature->values[culprit].type->features;
     g_autoptr(Arena) scratch = arena_new();
     g_auto(Observation) observation = observation_read(scratch, evidence);
-    g_autoptr(GString) text = g_string_new(features ? feature_name(features_rarest(features)) : "");
+    g_autoptr(GString) text = g_string_new(culprit == RESULT                     ? "result"
+                                           : culprit < signature->first_variadic ? "named"
+                                                                                 : "variadic");
 
-    g_string_append(text, culprit == RESULT                     ? " result"
-                          : culprit < signature->first_variadic ? " named"
-                                                                : " variadic");
     for (unsigned i = 0; i < evidence->side_count; i++)
-        if (!evidence->sides[i].is_engine && observation.sides[i].has_role[ROLE_READS])
+        if (sides >> i & 1 && observation.sides[i].has_role[ROLE_READS])
             g_string_append_printf(
                 text, " %s:%u", evidence->sides[i].name,
                 kinds_of_place(evidence->target->abi, &observation.sides[i].values[culprit]));

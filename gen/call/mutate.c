@@ -39,6 +39,20 @@ static void fill_to_edge(Generator *generator, Draft *draft)
               random_between(random, registers - 2, registers + 1));
 }
 
+/* A value that needs two registers, about where one is left: it shows a miscount of the others. */
+static void end_at_last_register(Generator *generator, Draft *draft)
+{
+    unsigned registers = layouts_target(generator->layouts)->general_arguments;
+    Member halves[] = {{.type = type_scalar(SCALAR_LONG)}, {.type = type_scalar(SCALAR_LONG)}};
+    const Type *pair = generator_accept(
+        generator, (Type){.kind = TYPE_STRUCT, .members = halves, .member_count = 2});
+
+    if (pair == NULL || draft->count > registers)
+        return;
+    draft_add(draft, type_scalar(SCALAR_LONG), registers - draft->count);
+    draft_add(draft, pair, 1);
+}
+
 /* The type as result and argument at once, and then scalars that expose a wasted register. */
 static Draft aim(Generator *generator, const Type *type, const Type *other)
 {
@@ -57,6 +71,8 @@ static Draft aim(Generator *generator, const Type *type, const Type *other)
     draft_add(&draft, type, random_chance(random, 90));
     if (is_variadic)
         draft_start_variadic(&draft);
+    if (!is_variadic && random_chance(random, 15))
+        end_at_last_register(generator, &draft);
     draft_add(&draft, type_scalar(SCALAR_LONG), 1);
     draft_add(&draft, type_scalar(SCALAR_DOUBLE), (generator->allowed & HAS(FLOATS)) != 0);
     return draft;
@@ -85,8 +101,10 @@ const Case *call_mutate(Arena *arena, const Target *target, FeatureSet allowed, 
     unsigned choice = random_below(&generator.random, 100);
 
     generator.mix = choose_mix((Random){random_next(&generator.random)}, generator.allowed);
-    if (before == NULL || choice < 25)
+    if (before == NULL || choice < 15)
         type = generate_type(&generator);
+    else if (choice < 25)
+        type = generate_qualified(&generator, generate_leaf(&generator, false));
     else if (choice < 80)
         type = mutate_type(&generator, before, other);
     if (type == NULL || type->features & ~generator.allowed || count_parts(type) > MAX_PARTS ||

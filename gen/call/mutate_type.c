@@ -23,22 +23,64 @@ static const Type *in_record(Generator *generator, Type head, const Member *memb
     return generator_accept(generator, head);
 }
 
+static const Type *plain_member(Generator *generator)
+{
+    static const Scalar PLAIN[] = {SCALAR_CHAR,  SCALAR_SHORT, SCALAR_INT,   SCALAR_LONG,
+                                   SCALAR_FLOAT, SCALAR_FLOAT, SCALAR_DOUBLE};
+
+    return type_scalar(RANDOM_PICK(&generator->random, PLAIN));
+}
+
 static const Type *wrap(Generator *generator, const Type *type, const Type *donor)
 {
+    Random *random = &generator->random;
     Member members[] = {{.type = type}, {.type = type}};
+    Type head = random_chance(random, 50)
+                    ? generate_record_head(generator)
+                    : (Type){.kind = random_chance(random, 35) ? TYPE_UNION : TYPE_STRUCT};
 
-    switch (random_below(&generator->random, 6)) {
+    switch (random_below(random, 8)) {
     case 0:
         members[0].type = generate_array(generator, type, 32);
         /* fall through */
     case 1:
-        return in_record(generator, generate_record_head(generator), members, 1);
+        return in_record(generator, head, members, 1);
     case 2:
         return generate_qualified(generator, type);
+    case 3: /* at an offset that it would not choose */
+        members[0].type = plain_member(generator);
+        return in_record(generator, (Type){.kind = TYPE_STRUCT, .is_packed = true}, members, 2);
+    case 4:
+    case 5:
+        members[random_below(random, 2)].type = plain_member(generator);
+        return in_record(generator, head, members, 2);
     default:
-        members[random_below(&generator->random, 2)] =
+        members[random_below(random, 2)] =
             donor ? (Member){.type = any_part(generator, donor)} : generate_member(generator, NULL);
-        return in_record(generator, generate_record_head(generator), members, 2);
+        return in_record(generator, head, members, 2);
+    }
+}
+
+static unsigned any_alignment(Generator *generator, unsigned least_bytes)
+{
+    return least_bytes << random_below(&generator->random, 3);
+}
+
+/* One attribute more or less, on the record or on one of its members. */
+static void edit_attribute(Generator *generator, Type *head, Member *member)
+{
+    switch (random_below(&generator->random, 5)) {
+    case 0:
+        head->is_packed = !head->is_packed;
+        break;
+    case 1:
+        head->align_bytes = head->align_bytes ? 0 : any_alignment(generator, 8);
+        break;
+    case 2:
+        head->kind = head->kind == TYPE_UNION ? TYPE_STRUCT : TYPE_UNION;
+        break;
+    default:
+        member->align_bytes = any_alignment(generator, member->is_bit_field ? 1 : 8);
     }
 }
 
@@ -47,17 +89,20 @@ static const Type *edit_record(Generator *generator, const Type *record, const T
     Member members[MAX_MEMBERS + 1] = {{NULL}};
     unsigned count = MIN(record->member_count, MAX_MEMBERS);
     unsigned at = random_below(&generator->random, count);
-    unsigned edit = count > 0 ? random_below(&generator->random, 10) : 0;
+    unsigned edit = count > 0 ? random_below(&generator->random, 14) : 0;
 
     for (unsigned i = 0; i < count; i++)
         members[i] = record->members[i];
     Member chosen = members[at];
+    Type head = *record;
 
     switch (edit) {
     case 0:
         at = random_below(&generator->random, count + 1);
         memmove(members + at + 1, members + at, (count++ - at) * sizeof *members);
-        members[at] = generate_member(generator, NULL);
+        members[at] = random_chance(&generator->random, 50)
+                          ? generate_member(generator, NULL)
+                          : (Member){.type = plain_member(generator)};
         break;
     case 1:
         memmove(members + at + 1, members + at, (count++ - at) * sizeof *members);
@@ -76,14 +121,21 @@ static const Type *edit_record(Generator *generator, const Type *record, const T
         members[at] = generate_member(generator, chosen.type);
         break;
     case 6:
-        return in_record(generator, generate_record_head(generator), members, count);
+        head = generate_record_head(generator);
+        break;
+    case 7:
+    case 8:
+    case 9:
+    case 10:
+        edit_attribute(generator, &head, &members[at]);
+        break;
     default:
         members[at].type = mutate_type(generator, chosen.type, donor);
         members[at].is_unnamed &= chosen.is_bit_field;
         if (members[at].type == NULL)
             return NULL;
     }
-    return in_record(generator, *record, members, count);
+    return in_record(generator, head, members, count);
 }
 
 static const Type *edit_element(Generator *generator, const Type *type, const Type *donor)
@@ -98,11 +150,11 @@ const Type *mutate_type(Generator *generator, const Type *type, const Type *dono
 {
     Random *random = &generator->random;
 
-    if (type_is_record(type) && random_chance(random, 80))
+    if (type_is_record(type) && random_chance(random, 65))
         return edit_record(generator, type, donor);
     if (type->element != NULL && type->kind != TYPE_ENUM && random_chance(random, 45))
         return edit_element(generator, type, donor);
-    if (random_chance(random, 55))
+    if (type_is_record(type) || random_chance(random, 55))
         return wrap(generator, type, donor);
     if (type->kind > TYPE_SCALAR && random_chance(random, 30))
         return any_part(generator, type);

@@ -318,6 +318,22 @@ static void flatten_member(const Editor *editor, unsigned index)
                  (Type){.kind = TYPE_STRUCT, .members = elements, .member_count = count}));
 }
 
+/* Whatever made the padding before the next member gives way to an _Alignas on that member. */
+static void pin_next_member(const Editor *editor, unsigned index)
+{
+    const Type *record = editor->type, *type = record->members[index].type;
+    uint64_t offset = layout_of(editor->layouts, record)->offset_bits[index + 1] / 8;
+    Member next = record->members[index + 1];
+
+    next.align_bytes = (unsigned)(offset & -offset);
+    next.align_spelling = ALIGN_ALIGNAS;
+    if (next.is_bit_field || next.align_bytes <= layout_of(editor->layouts, next.type)->align_bytes)
+        return;
+    splice(editor, *record, index, 2, &next, 1);
+    if (type->member_count == 1)
+        splice(editor, *record, index, 2, (Member[]){{.type = type->members[0].type}, next}, 2);
+}
+
 static void edit_member(const Editor *editor, unsigned index)
 {
     const Type *record = editor->type;
@@ -333,6 +349,7 @@ static void edit_member(const Editor *editor, unsigned index)
     }
     if (index + 1 < record->member_count) {
         splice(editor, *record, index, 2, (Member[]){member[1], member[0]}, 2);
+        pin_next_member(editor, index);
         for (size_t i = 0; i < G_N_ELEMENTS(PLAIN); i++)
             splice(editor, *record, index, 2, &(Member){.type = type_scalar(PLAIN[i])}, 1);
     }

@@ -81,6 +81,7 @@ const Suite CALL_SUITE = {
     .with_canonical_names = call_with_canonical_names,
     .profile = call_profile,
     .needs = call_needs,
+    .essence = call_essence,
     .strip = call_strip,
     .silence = silence,
     .describe = call_describe,

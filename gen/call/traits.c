@@ -33,6 +33,7 @@ const char *const SHAPE_NAMES[] = {"floating",
                                    "large",
                                    "over-aligned",
                                    "narrow",
+                                   "valueless",
                                    "result",
                                    "variadic",
                                    "in-memory",
@@ -101,16 +102,28 @@ uint64_t type_shapes(Layouts *layouts, const Type *type)
            when(type->kind == TYPE_BITINT && type->count > 64, SHAPE_BITINT_OVER_64);
 }
 
+static bool holds_value(Layouts *layouts, const Type *type)
+{
+    bool holds = !type_is_record(type) && layout_size(layouts, type) > 0 &&
+                 (type->element == NULL || holds_value(layouts, type->element));
+
+    for (unsigned i = 0; i < type->member_count; i++)
+        holds |= !(type->members[i].is_bit_field && type->members[i].is_unnamed) &&
+                 holds_value(layouts, type->members[i].type);
+    return holds;
+}
+
 Traits type_traits(Layouts *layouts, const Type *type)
 {
     const Layout *layout = layout_of(layouts, type);
 
-    return (Traits){type->features & ~INCIDENTAL,
-                    type_shapes(layouts, type) |
-                        (type_is_record(type_bare(type)) ? SHAPE_RECORD : SHAPE_BARE) |
-                        (layout->size_bytes > 16 ? SHAPE_LARGE : SHAPE_SMALL) |
-                        when(layout->align_bytes > 16, SHAPE_OVER_ALIGNED) |
-                        when(type->kind == TYPE_SCALAR && layout->size_bytes < 8, SHAPE_NARROW)};
+    return (Traits){
+        type->features & ~INCIDENTAL,
+        type_shapes(layouts, type) | (type_is_record(type_bare(type)) ? SHAPE_RECORD : SHAPE_BARE) |
+            (layout->size_bytes > 16 ? SHAPE_LARGE : SHAPE_SMALL) |
+            when(layout->align_bytes > 16, SHAPE_OVER_ALIGNED) |
+            when(layout->size_bytes > 0 && !holds_value(layouts, type), SHAPE_VALUELESS) |
+            when(type->kind == TYPE_SCALAR && layout->size_bytes < 8, SHAPE_NARROW)};
 }
 
 static Profile profile_of(Arena *arena, Layouts *layouts, const Signature *signature,
@@ -168,7 +181,23 @@ Traits call_needs(Scope scope, const Case *subject, Symptom symptom)
         traits.features &= ~HAS(VARARGS);
         traits.shapes &= SHAPE_RECORD - 1;
     }
+    /* Padding can be spelled in endless ways. */
+    if (traits.shapes & SHAPE_VALUELESS) {
+        traits.features &= HAS(VARARGS) | HAS(UNNAMED_BIT_FIELDS);
+        traits.shapes &= ~((SHAPE_RECORD - 1) | SHAPE_OVER_ALIGNED |
+                           (uint64_t)SHAPE_FIRST_EDGE * EDGE_REALIGNED);
+    }
     return traits;
+}
+
+/* A rare feature tends to go wrong in one way, whatever is built around it. The common ones have
+ * many corners, which only the shapes tell apart. */
+Traits call_essence(Traits needs)
+{
+    if (needs.features >= HAS(ALIGNED_TYPEDEFS) && !(needs.shapes & SHAPE_VALUELESS))
+        needs.shapes &= SHAPE_RECORD | SHAPE_BARE | SHAPE_RESULT | SHAPE_VARIADIC |
+                        SHAPE_LOWERED_ALIGNMENT | SHAPE_RAISED_ALIGNMENT | SHAPE_ATOMIC_RECORD;
+    return needs;
 }
 
 static int count_shared(Traits a, Traits b)

@@ -30,11 +30,12 @@ typedef enum {
     SHAPE_SMALL = 1 << 19,
     SHAPE_LARGE = 1 << 20,
     SHAPE_OVER_ALIGNED = 1 << 21,
-    SHAPE_NARROW = 1 << 22, /* a scalar that is smaller than a filler */
+    SHAPE_NARROW = 1 << 22,    /* a scalar that is smaller than a filler */
+    SHAPE_VALUELESS = 1 << 23, /* all of its bytes are padding */
     /* Its place in the call. The Edges follow. */
-    SHAPE_RESULT = 1 << 23,
-    SHAPE_VARIADIC = 1 << 24,
-    SHAPE_FIRST_EDGE = 1 << 25,
+    SHAPE_RESULT = 1 << 24,
+    SHAPE_VARIADIC = 1 << 25,
+    SHAPE_FIRST_EDGE = 1 << 26,
 } Shapes;
 
 /* By bit. Baselines store them, so a name keeps its meaning. */
@@ -42,6 +43,11 @@ extern const char *const SHAPE_NAMES[];
 
 /* The ways in which a vector can differ from one of 8 or 16 bytes with several lanes. */
 #define ODD_VECTOR_SHAPES (SHAPE_TINY_VECTOR | SHAPE_WIDE_VECTOR | SHAPE_ONE_LANE | SHAPE_ODD_LANES)
+
+/* The features that have no rules or corners of their own. */
+#define ORDINARY_FEATURES                                                                          \
+    (HAS(FLOATS) | HAS(STRUCTS) | HAS(POINTERS) | HAS(FUNCTION_POINTERS) | HAS(ARRAYS) |           \
+     HAS(BOOL) | HAS(UNIONS) | HAS(TYPED_BIT_FIELDS))
 
 /* Those that hold somewhere in the type. */
 uint64_t type_shapes(Layouts *layouts, const Type *type);

@@ -149,12 +149,21 @@ static const Failure *against_engine(const Platform *platform, const Outcome *ou
     return best;
 }
 
-static const char *likeness_of(Arena *arena, const Suite *suite, const Evidence *evidence,
-                               const Finding *finding)
+/* What the case turns on, and what the sides that matter do with it. A silence names its construct,
+ * while a rule may be as wide as "a struct is classified by its fields". */
+static const char *likeness_of(Arena *arena, const Checker *checker, const Evidence *evidence,
+                               SideSet at_fault, const Finding *finding)
 {
-    g_autofree char *at_fault = g_strjoinv("\n", (char **)finding->at_fault);
-    g_autofree char *all = g_strjoin("\n", at_fault, suite->behaviour(arena, evidence),
-                                     finding->rule ? finding->rule : finding->silence, NULL);
+    SideSet compilers = SIDE_BIT(checker->platform->compiler_count) - 1;
+    FeatureSet features = finding->features & ~HAS(VARARGS);
+    const char *rarest = features ? feature_name(features_rarest(features)) : "";
+    const char *ground = at_fault == 0 && finding->silence ? finding->silence : rarest;
+
+    g_autofree char *blamed = g_strjoinv("\n", (char **)finding->at_fault);
+    g_autofree char *all = g_strjoin(
+        "\n", blamed, ground,
+        checker->suite->behaviour(arena, evidence, at_fault ? at_fault | ~compilers : compilers),
+        finding->rule, NULL);
 
     return short_digest(arena, all);
 }
@@ -184,5 +193,5 @@ void blame(Arena *arena, const Checker *checker, const Case *subject, const Outc
     else
         finding->silence = why_no_rule(checker, subject, witness);
     if (finding->is_reduced && finding->kind == KIND_CALL && finding->table.column_count > 0)
-        finding->likeness = likeness_of(arena, checker->suite, &evidence, finding);
+        finding->likeness = likeness_of(arena, checker, &evidence, at_fault, finding);
 }

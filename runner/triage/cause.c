@@ -73,6 +73,15 @@ bool cause_has_pattern_in(const Cause *cause, Profile profile)
     return false;
 }
 
+bool cause_has_essence_in(const Cause *cause, Traits needs)
+{
+    for (unsigned i = 0; i < cause->patterns->len; i++)
+        if (traits_include(
+                needs, cause->checker->suite->essence(g_array_index(cause->patterns, Traits, i))))
+            return true;
+    return false;
+}
+
 bool cause_has_failure(const Cause *cause, const Failure *failure)
 {
     for (unsigned i = 0; i < cause->failures->len; i++)

@@ -42,25 +42,30 @@ static Finding describe(Arena *arena, const Ledger *ledger, const Reduced *reduc
 }
 
 /* The cause with this canonical case. Failing that, one that blames no fewer sides and either
- * needs no more than this case has, or has the same sides do the same things. */
+ * needs no more than this case has, or is another form of it. */
 Cause *ledger_find(const Ledger *ledger, const Reduced *reduced)
 {
+    const Platform *platform = ledger->checker->platform;
     g_autoptr(Arena) arena = arena_new();
     Finding draft = describe(arena, ledger, reduced);
     const char *id = finding_id(arena, &draft);
-    SideSet at_fault = sides_at_fault(ledger->checker->platform, reduced->outcome, draft.kind);
+    SideSet at_fault = sides_at_fault(platform, reduced->outcome, draft.kind);
+    Traits needs = ledger->checker->suite->needs(scope_of(platform, reduced->witness),
+                                                 reduced->subject, reduced->witness->symptom);
     Cause *alike = NULL;
 
     for (unsigned i = 0; i < ledger->causes->len; i++) {
         Cause *cause = ledger->causes->pdata[i];
-        bool acts_alike = draft.likeness != NULL &&
-                          g_strcmp0(cause->finding->likeness, draft.likeness) == 0 &&
-                          cause_shares_failure(cause, reduced->outcome);
+        bool acts_alike =
+            draft.likeness != NULL && g_strcmp0(cause->finding->likeness, draft.likeness) == 0;
+        bool needs_alike =
+            (at_fault == 0) == (cause->at_fault == 0) && cause_has_essence_in(cause, needs);
+        bool is_form = (acts_alike || needs_alike) && cause_shares_failure(cause, reduced->outcome);
 
         if (g_str_equal(cause->finding->id, id))
             return cause;
         if (alike == NULL && cause->finding->kind == draft.kind && !(at_fault & ~cause->at_fault) &&
-            (acts_alike || cause_may_show(cause, reduced->subject, reduced->outcome)))
+            (is_form || cause_may_show(cause, reduced->subject, reduced->outcome)))
             alike = cause;
     }
     return alike;
