@@ -7,31 +7,60 @@
 #include "corpus/load.h"
 #include "corpus/store.h"
 
-static bool took_part(const TargetRun *run, const char *side)
+/* Whether a side's failures would be in the run. --against leaves out those that are shared. */
+static bool speaks_for(const Run *run, const char *target, const char *side)
 {
-    return g_str_equal(side, ENGINE_NAME) || target_run_side(run, side) != NULL;
+    return run->against == NULL && (g_str_equal(side, ENGINE_NAME) ||
+                                    target_run_side(run_target(run, target), side) != NULL);
 }
 
-/* The pairs that fail now, and the earlier ones on which this run cannot speak. */
-static void update_pairs(Arena *arena, const TargetRun *run, const Finding *earlier,
-                         Finding *finding)
+static bool lists_pair(const Finding *finding, const FailingPair *pair)
 {
-    FailingPair *pairs = ARENA_NEW(arena, FailingPair, finding->pair_count + earlier->pair_count);
-    unsigned count = finding->pair_count;
+    for (unsigned i = 0; i < finding->pair_count; i++)
+        if (g_str_equal(finding->pairs[i].caller, pair->caller) &&
+            g_str_equal(finding->pairs[i].callee, pair->callee))
+            return true;
+    return false;
+}
 
-    memcpy(pairs, finding->pairs, count * sizeof *pairs);
+/* Adds the earlier pairs and blame on which this run cannot speak. */
+static void keep_unseen(Arena *arena, const Run *run, const Finding *earlier, Finding *finding)
+{
+    unsigned count = g_strv_length((char **)finding->at_fault);
+    FailingPair *pairs = ARENA_NEW(arena, FailingPair, finding->pair_count + earlier->pair_count);
+    const char **at_fault =
+        ARENA_NEW(arena, const char *, count + g_strv_length((char **)earlier->at_fault) + 1);
+
+    finding->pairs = memcpy(pairs, finding->pairs, finding->pair_count * sizeof *pairs);
     for (const FailingPair *pair = earlier->pairs; pair < earlier->pairs + earlier->pair_count;
          pair++)
-        if (!took_part(run, pair->caller) || !took_part(run, pair->callee))
-            pairs[count++] = *pair;
-    finding->pairs = pairs;
-    finding->pair_count = count;
+        if (!lists_pair(finding, pair) && (!speaks_for(run, finding->target, pair->caller) ||
+                                           !speaks_for(run, finding->target, pair->callee)))
+            pairs[finding->pair_count++] = *pair;
+    finding->at_fault = memcpy(at_fault, finding->at_fault, count * sizeof *at_fault);
+    for (const char *const *side = earlier->at_fault; *side != NULL; side++)
+        if (!g_strv_contains(at_fault, *side) && !speaks_for(run, finding->target, *side))
+            at_fault[count++] = *side;
 }
 
-static void accept_finding(TargetRun *baseline, const TargetRun *run, const Finding *found)
+/* Each night learns other patterns for a known finding. They stay out, or the file would change
+ * when nothing else has. */
+static GPtrArray *patterns_to_keep(const Finding *earlier, const Finding *found)
+{
+    GPtrArray *patterns = g_ptr_array_copy((earlier ? earlier : found)->patterns, NULL, NULL);
+    bool takes_more = found->standing == STANDING_NEW || patterns->len == 0;
+
+    for (unsigned i = 0; takes_more && i < found->patterns->len; i++)
+        if (!g_ptr_array_find_with_equal_func(patterns, found->patterns->pdata[i], g_str_equal,
+                                              NULL))
+            g_ptr_array_add(patterns, found->patterns->pdata[i]);
+    return patterns;
+}
+
+static void accept_finding(TargetRun *baseline, const Run *run, const Finding *found)
 {
     const Finding *earlier = target_run_finding(baseline, found->id);
-    g_autoptr(GPtrArray) patterns = g_ptr_array_ref(earlier ? earlier->patterns : found->patterns);
+    g_autoptr(GPtrArray) patterns = patterns_to_keep(earlier, found);
     Finding finding = *found;
 
     /* A lost feature is accepted with the side's features. */
@@ -39,7 +68,7 @@ static void accept_finding(TargetRun *baseline, const TargetRun *run, const Find
         return;
     finding.patterns = patterns;
     if (earlier != NULL)
-        update_pairs(baseline->arena, run, earlier, &finding);
+        keep_unseen(baseline->arena, run, earlier, &finding);
     target_run_remove_finding(baseline, found->id);
     if (found->standing != STANDING_FIXED)
         target_run_add_finding(baseline, finding);
@@ -51,10 +80,15 @@ void baseline_accept(Run *baseline, const Run *run)
         const TargetRun *from = run->targets->pdata[i];
         TargetRun *to = run_add_target(baseline, from->target);
 
-        for (unsigned n = 0; n < from->sides->len; n++)
-            target_run_add_side(to, g_array_index(from->sides, SideFacts, n));
+        for (unsigned n = 0; n < from->sides->len; n++) {
+            const SideFacts *side = &g_array_index(from->sides, SideFacts, n);
+
+            /* Older reports do not list the features. */
+            if (side->accepted != 0 || target_run_side(to, side->name) == NULL)
+                target_run_add_side(to, *side);
+        }
         for (unsigned n = 0; n < from->findings->len; n++)
-            accept_finding(to, from, from->findings->pdata[n]);
+            accept_finding(to, run, from->findings->pdata[n]);
     }
 }
 
