@@ -18,15 +18,35 @@ struct Corpus {
     GHashTable *points; /* that the output folder covers */
 };
 
+#define BLANKS "(?:\\s|/\\*.*?\\*/)*"
+#define INCLUSION "(?:#|%:)" BLANKS "(?:include|import|embed)"
+/* A header that is named outright, by a path that leads only down. */
+#define PLAIN_NAME "(?![^\\n]*\\.\\.)[ \\t]*[<\"][\\w]"
+
+/* Whether the preprocessor would see a match. Such text must not choose what files are read. */
+static bool has_directive(const char *text, const char *pattern)
+{
+    g_autoptr(GRegex) splice =
+        g_regex_new("\\\\[^\\S\\r\\n]*(?:\\r\\n?|\\n)", G_REGEX_RAW, 0, NULL);
+    g_autofree char *joined = g_regex_replace_literal(splice, text, -1, 0, "", 0, NULL);
+
+    return g_regex_match_simple(pattern, joined, G_REGEX_RAW | G_REGEX_DOTALL, 0);
+}
+
+static const char *name_for(Arena *arena, const Corpus *corpus, const char *text)
+{
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
+
+    return arena_printf(arena, "%s-%.16s.h", corpus->scope.target->name, digest);
+}
+
 /* Its text under canonical names, and the file name that this gives. */
 static NamedText file_of(Arena *arena, const Corpus *corpus, const Case *subject)
 {
     g_autofree char *text =
         corpus->suite->print(corpus->suite->with_canonical_names(arena, subject));
-    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
 
-    return (NamedText){arena_printf(arena, "%s-%.16s.h", corpus->scope.target->name, digest),
-                       arena_strdup(arena, text)};
+    return (NamedText){name_for(arena, corpus, text), arena_strdup(arena, text)};
 }
 
 static bool adds_coverage(Corpus *corpus, const Case *subject)
@@ -49,8 +69,13 @@ static void read_file(Corpus *corpus, const char *path, const char *text, Target
     g_autoptr(GArray) cases = g_array_new(FALSE, FALSE, sizeof(ParsedCase));
     g_autofree char *own_name = g_path_get_basename(path);
     g_autoptr(GError) error = NULL;
+    bool is_ours = g_str_equal(own_name, name_for(corpus->arena, corpus, text));
 
-    if (!corpus->suite->parse(corpus->arena, &source, cases, &error))
+    if (has_directive(text, INCLUSION "(?!" PLAIN_NAME ")"))
+        target_run_add_skip(
+            results, own_name, NULL,
+            "it may include a file from outside the corpus and the system's headers", 1, false);
+    else if (!corpus->suite->parse(corpus->arena, &source, cases, &error))
         target_run_add_skip(results, own_name, NULL, error->message, 1, false);
     for (unsigned i = 0; i < cases->len; i++) {
         const ParsedCase *parsed = &g_array_index(cases, ParsedCase, i);
@@ -59,12 +84,28 @@ static void read_file(Corpus *corpus, const char *path, const char *text, Target
 
         if (name == NULL)
             target_run_add_skip(results, parsed->name, NULL, parsed->reason, 1, false);
-        else if (cases->len == 1 && g_str_equal(name, own_name) &&
-                 !adds_coverage(corpus, parsed->subject))
+        else if (is_ours && cases->len == 1 && !adds_coverage(corpus, parsed->subject))
             g_remove(path);
         else if (g_hash_table_add(corpus->names, (void *)name))
             g_ptr_array_add(corpus->cases, (void *)parsed->subject);
     }
+}
+
+static void read_from_folder(Corpus *corpus, const char *folder, const char *name,
+                             TargetRun *results)
+{
+    const char *path = arena_printf(corpus->arena, "%s/%s", folder, name);
+    g_autoptr(GError) error = NULL;
+
+    /* Reading a pipe or a device might never end. */
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return;
+    const char *text = read_text(corpus->arena, path, &error);
+
+    if (text != NULL)
+        read_file(corpus, path, text, results);
+    else
+        target_run_add_skip(results, name, NULL, error->message, 1, false);
 }
 
 static bool is_for_target(const char *name, const Target *target)
@@ -95,7 +136,7 @@ Corpus *corpus_open(const Store *store, const Suite *suite, Scope scope, bool ta
             read_file(corpus, file[0], file[1], results);
     for (const char *const *name = list_folder(arena, folder); *name != NULL; name++)
         if (**name != '.' && g_str_has_suffix(*name, ".h") && is_for_target(*name, scope.target))
-            read_file(corpus, arena_printf(arena, "%s/%s", folder, *name), NULL, results);
+            read_from_folder(corpus, folder, *name, results);
     return corpus;
 }
 
@@ -119,9 +160,11 @@ bool corpus_offer(Corpus *corpus, const Case *subject, GError **error)
         return true;
     g_autoptr(Arena) arena = arena_new();
     NamedText file = file_of(arena, corpus, subject);
+    const char *name = arena_printf(arena, CORPUS_FOLDER "/%s", file.name);
 
-    return store_write(corpus->store, arena_printf(arena, CORPUS_FOLDER "/%s", file.name),
-                       file.text, error);
+    /* One that is there already has been edited, and is the user's now. */
+    return g_file_test(store_path(arena, corpus->store, name), G_FILE_TEST_EXISTS) ||
+           store_write(corpus->store, name, file.text, error);
 }
 
 bool corpus_keep_finding(const Store *store, const Finding *finding, GError **error)
@@ -137,6 +180,10 @@ const Case *finding_case(Arena *arena, const Suite *suite, const Target *target,
     Source source = {finding->id, finding->declaration, target->triple};
     g_autoptr(GArray) cases = g_array_new(FALSE, FALSE, sizeof(ParsedCase));
 
+    if (has_directive(source.text, INCLUSION)) {
+        (void)FAIL(error, ERROR_INPUT, "its declaration includes a file");
+        return NULL;
+    }
     if (!suite->parse(arena, &source, cases, error))
         return NULL;
     ParsedCase parsed = cases->len == 1

@@ -205,6 +205,10 @@ bool store_write_folder(const Store *store, const char *name, const NamedText *f
 {
     g_autoptr(Arena) arena = arena_new();
     const char *path = store_path(arena, store, name), *partial = partial_path(arena, path);
+
+    /* A link in place of a finding would lead the files out of the folder. */
+    if (g_str_has_prefix(name, FINDINGS_FOLDER "/") && g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+        g_unlink(path);
     bool is_done = write_folder(arena, partial, path, files, error);
 
     remove_tree(partial);
