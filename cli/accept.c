@@ -2,12 +2,12 @@
 #include "corpus/baseline.h"
 #include "corpus/load.h"
 
-static Run *load_report(Arena *arena, const char *folder, GError **error)
+static Run *load_report(const Options *options, const char *folder, GError **error)
 {
-    const char *path = arena_printf(arena, "%s/" REPORT_FILE, folder);
+    const char *path = arena_printf(options->arena, "%s/" REPORT_FILE, folder);
 
     if (g_file_test(path, G_FILE_TEST_EXISTS))
-        return run_load(path, error);
+        return spares_baseline(options, path, error) ? run_load(path, error) : NULL;
     (void)FAIL(error, ERROR_INPUT,
                "%s has no " REPORT_FILE ": it is not the --out of a run that has ended", folder);
     return NULL;
@@ -19,7 +19,7 @@ static Status accept(const Options *options, GError **error)
         (void)FAIL(error, ERROR_INPUT, "usage: crosscall accept DIR --baseline FILE");
         return STATUS_BAD_INPUT;
     }
-    g_autoptr(Run) run = load_report(options->arena, options->operands[0], error);
+    g_autoptr(Run) run = load_report(options, options->operands[0], error);
 
     if (run == NULL)
         return STATUS_BAD_INPUT;

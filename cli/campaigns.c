@@ -5,11 +5,19 @@
 #include "corpus/load.h"
 #include "reports/folder.h"
 
-#define DEFAULT_TIME_S 60.0
-
 static bool run_campaign(void *campaigns, unsigned index, GError **error)
 {
     return campaign_run((const Campaign *)campaigns + index, error);
+}
+
+static FeatureSet features_used(const Suite *suite, const GArray *cases)
+{
+    FeatureSet features = 0;
+
+    for (unsigned i = 0; i < cases->len; i++)
+        if (g_array_index(cases, ParsedCase, i).subject != NULL)
+            features |= suite->features(g_array_index(cases, ParsedCase, i).subject);
+    return features;
 }
 
 /* Every target's campaign is `common`, with what is the target's own filled in. */
@@ -21,19 +29,18 @@ static bool run_each(const Session *session, Campaign common, Run *run, const Ru
 
     for (unsigned i = 0; i < session->platforms->len; i++) {
         Campaign *campaign = &campaigns[i];
+        Platform *platform = session->platforms->pdata[i];
 
+        platform->wanted =
+            cases ? features_used(common.suite, cases->pdata[i]) : common.fuzzing.allowed;
         *campaign = common;
-        campaign->platform = session->platforms->pdata[i];
+        campaign->platform = platform;
         campaign->results = run_add_target(run, campaign->platform->target->name);
         campaign->progress = progress;
         campaign->baseline = run_target(baseline, campaign->results->target);
         campaign->earlier = run_target(earlier, campaign->results->target);
         campaign->cases = cases ? cases->pdata[i] : NULL;
     }
-    if (common.fuzzing.time_s > 0)
-        host_set_deadline(session->host,
-                          run->start_us +
-                              (gint64)(G_USEC_PER_SEC * campaign_cutoff_s(common.fuzzing.time_s)));
     return host_at_once(session->platforms->len, run_campaign, campaigns, error);
 }
 
@@ -80,8 +87,6 @@ Status run_campaigns(const Session *session, const Options *options, Run *run,
                        .fuzzing = options->fuzzing};
     g_autoptr(GError) stop = NULL;
 
-    if (cases == NULL && common.fuzzing.count == 0 && common.fuzzing.time_s == 0)
-        common.fuzzing.time_s = DEFAULT_TIME_S;
     run->against = options->wishes.against;
     remove_reports(store);
     bool is_whole = run_each(session, common, run, baseline, earlier, cases, &stop);
@@ -92,8 +97,11 @@ Status run_campaigns(const Session *session, const Options *options, Run *run,
         g_propagate_error(error, g_steal_pointer(&stop));
         return STATUS_BROKEN;
     }
-    /* Whatever went wrong, what was found is reported. */
-    if (!is_whole || !check_coverage(run, common.fuzzing.time_s, &stop))
+    /* Whatever went wrong, what was found is reported. Ctrl-C also ends the guide, which is then
+     * not at fault. */
+    if (!is_whole && session_signal() != 0)
+        run->error = "interrupted";
+    else if (!is_whole || !check_coverage(run, common.fuzzing.time_s, &stop))
         run->error = arena_valid_text(run->arena, stop->message);
     return output_reports(options, store, run, error);
 }

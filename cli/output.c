@@ -1,8 +1,10 @@
 #include "cli/output.h"
 
 #include <errno.h>
+#include <glib/gstdio.h>
 #include <stdio.h>
 
+#include "corpus/load.h"
 #include "reports/folder.h"
 #include "reports/json.h"
 #include "reports/text.h"
@@ -13,11 +15,26 @@ bool write_output(const char *text, GError **error)
            FAIL(error, ERROR_ENVIRONMENT, "cannot write to standard output: %s", g_strerror(errno));
 }
 
+bool spares_baseline(const Options *options, const char *path, GError **error)
+{
+    GStatBuf baseline, other;
+
+    if (options->baseline == NULL || path == NULL || g_stat(options->baseline, &baseline) != 0 ||
+        g_stat(path, &other) != 0 || baseline.st_dev != other.st_dev ||
+        baseline.st_ino != other.st_ino)
+        return true;
+    return FAIL(error, ERROR_INPUT, "%s cannot be both the baseline and the report",
+                options->baseline);
+}
+
 Store *output_open(const Options *options, GError **error)
 {
     g_autofree char *json_folder = g_path_get_dirname(options->json ? options->json : "-");
+    const char *report = arena_printf(options->arena, "%s/" REPORT_FILE, options->out);
 
-    if (!g_file_test(json_folder, G_FILE_TEST_IS_DIR) && !make_folder(json_folder, error))
+    if (!spares_baseline(options, report, error) ||
+        !spares_baseline(options, options->json, error) || !refuse_newer(report, error) ||
+        (!g_file_test(json_folder, G_FILE_TEST_IS_DIR) && !make_folder(json_folder, error)))
         return NULL;
     return store_open(options->out, error);
 }
@@ -41,10 +58,14 @@ static bool write_all(const Options *options, const Store *store, const Run *run
 
 Status output_reports(const Options *options, const Store *store, const Run *run, GError **error)
 {
-    if (run->error != NULL)
-        (void)FAIL(error, ERROR_ENVIRONMENT, "%s", run->error);
-    bool is_whole = write_all(options, store, run, run->error ? NULL : error) && run->error == NULL;
+    g_autoptr(GError) unwritten = NULL;
+    bool is_whole = write_all(options, store, run, &unwritten) && run->error == NULL;
 
+    if (unwritten != NULL)
+        (void)FAIL(error, ERROR_ENVIRONMENT, "%s%snot every report was written: %s",
+                   run->error ? run->error : "", run->error ? "; and " : "", unwritten->message);
+    else if (run->error != NULL)
+        (void)FAIL(error, ERROR_ENVIRONMENT, "%s", run->error);
     return run_count(run, STANDING_NEW) > 0 ? STATUS_FINDINGS
            : is_whole                       ? STATUS_CLEAN
                                             : STATUS_BROKEN;

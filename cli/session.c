@@ -38,6 +38,10 @@ bool session_open(Session *session, const Options *options, const Wishes *wishes
     *session = (Session){host_new(options->jobs, options->limits, error), g_ptr_array_new()};
     if (session->host == NULL)
         return false;
+    if (options->fuzzing.time_s > 0)
+        host_set_deadline(session->host, g_get_monotonic_time() +
+                                             (gint64)(G_USEC_PER_SEC *
+                                                      campaign_cutoff_s(options->fuzzing.time_s)));
     current_host = session->host;
     handle_signals(on_signal);
     if (!platforms_set_up(session->host, options->arena, wishes, session->platforms, notes, error))

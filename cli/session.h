@@ -8,7 +8,8 @@ typedef struct {
     GPtrArray *platforms;
 } Session;
 
-/* Finds the toolchains. Until `session_close`, a signal cancels the work and does not kill. */
+/* Finds the toolchains, which counts toward --time. Until `session_close`, a signal cancels the
+ * work and does not kill. */
 bool session_open(Session *session, const Options *options, const Wishes *wishes, GError **error);
 /* Removes every temporary file. */
 void session_close(Session *session);

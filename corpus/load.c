@@ -198,6 +198,7 @@ static void load_report(Loader *loader, Run *run, const json_t *report)
     const json_t *item = NULL;
 
     require(loader, json_is_array(json_object_get(report, "findings")), "findings");
+    require(loader, json_is_array(json_object_get(report, "targets")), "targets");
     run->has_seed = json_is_integer(json_object_get(report, "seed"));
     run->seed = count_of(report, "seed");
     run->against = optional_text(loader, report, "against");
@@ -213,25 +214,45 @@ static void load_report(Loader *loader, Run *run, const json_t *report)
         load_finding(loader, run, item);
 }
 
-static bool load_file(Run *run, const char *path, void (*load)(Loader *, Run *, const json_t *),
-                      GError **error)
+static json_t *read_json(const char *path, GError **error)
 {
     static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
-    g_autoptr(Arena) scratch = arena_new();
-    const char *text = read_text(scratch, path, error);
-    Loader loader = {run->arena, NULL};
+    g_autoptr(Arena) arena = arena_new();
+    const char *text = read_text(arena, path, error);
     json_error_t problem;
 
     if (text == NULL)
-        return false;
+        return NULL;
     text += g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
-    g_autoptr(json_t) json = json_loads(text, 0, &problem);
+    json_t *json = json_loads(text, 0, &problem);
 
     if (json == NULL)
-        return FAIL(error, ERROR_INPUT, "%s is damaged: line %d: %s", path, problem.line,
-                    problem.text);
-    if (count_of(json, "format") > FORMAT)
-        return FAIL(error, ERROR_INPUT, "%s was written by a newer crosscall", path);
+        (void)FAIL(error, ERROR_INPUT, "%s is damaged: line %d: %s", path, problem.line,
+                   problem.text);
+    return json;
+}
+
+static bool check_format(const json_t *json, const char *path, GError **error)
+{
+    return count_of(json, "format") <= FORMAT ||
+           FAIL(error, ERROR_INPUT, "%s was written by a newer crosscall", path);
+}
+
+bool refuse_newer(const char *path, GError **error)
+{
+    g_autoptr(json_t) json = read_json(path, NULL);
+
+    return check_format(json, path, error);
+}
+
+static bool load_file(Run *run, const char *path, void (*load)(Loader *, Run *, const json_t *),
+                      GError **error)
+{
+    g_autoptr(json_t) json = read_json(path, error);
+    Loader loader = {run->arena, NULL};
+
+    if (json == NULL || !check_format(json, path, error))
+        return false;
     require(&loader, count_of(json, "format") > 0, "format");
     load(&loader, run, json);
     return loader.problem == NULL ||

@@ -9,6 +9,8 @@ enum { FORMAT = 1 };
 
 /* NULL on error, which names the file. */
 Run *run_load(const char *path, GError **error);
+/* Fails only if the file is there and has a later format. */
+bool refuse_newer(const char *path, GError **error);
 
 /* The findings in the folders under findings/, from whichever run. One that has no readable
  * finding.json has only its id, target and declaration; `complaints` gets a line for a damaged one.

@@ -155,11 +155,17 @@ static bool find_compilers(Arena *arena, const Wishes *wishes, Platform *platfor
     return true;
 }
 
+typedef struct {
+    Platform *platform;
+    bool verifies;
+} Probing;
+
 static bool probe_one(void *context, unsigned index, GError **error)
 {
-    Platform *platform = context;
+    const Probing *probing = context;
 
-    return probe_features(platform->host, &platform->sides[index], error);
+    return probe_features(probing->platform->host, &probing->platform->sides[index],
+                          probing->verifies, error);
 }
 
 static void add_engines(Platform *platform)
@@ -297,7 +303,8 @@ bool platforms_set_up(Host *host, Arena *arena, const Wishes *wishes, GPtrArray 
         Platform *platform = platforms->pdata[i];
 
         if (!choose_reference(platform, wishes->against, error) ||
-            !host_for_each(host, platform->compiler_count, probe_one, platform, error))
+            !host_for_each(host, platform->compiler_count, probe_one,
+                           &(Probing){platform, wishes->verifies_features}, error))
             return false;
         add_engines(platform);
     }

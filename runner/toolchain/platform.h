@@ -18,6 +18,7 @@ typedef struct {
     Side sides[MAX_SIDES];
     unsigned side_count, compiler_count;
     int reference;           /* the side of --against, or -1 */
+    FeatureSet wanted;       /* by the run's cases: the loss of any other does not concern it */
     const char *const *link; /* a C compiler that builds the driver and links */
     const char *const *run;  /* the words before a test program; none if it runs natively */
 } Platform;
@@ -28,6 +29,9 @@ typedef struct {
     const char *const *compilers;
     const char *const *runs, *const *links; /* TARGET=COMMAND */
     const char *against;                    /* a side's name */
+    /* The cache cannot see a change behind a wrapper or in a library, and so would hide the loss
+     * of a feature. */
+    bool verifies_features;
 } Wishes;
 
 /* Appends the targets that were named, or else the default ones. */

@@ -14,6 +14,15 @@ static const struct {
     const char *definition;
     const char *effect;
 } PROBES[FEATURE_COUNT] = {
+    [FEATURE_FLOATS] = {"typedef struct { float a; double b; } @;", "1"},
+    [FEATURE_FUNCTION_POINTERS] = {"typedef void (*@)(void);", "1"},
+    [FEATURE_BOOL] = {"typedef _Bool @;", "1"},
+    [FEATURE_ENUMS] = {"typedef enum { @_max } @;", "1"},
+    [FEATURE_UNIONS] = {"typedef union { int a; char b; } @;", "1"},
+    [FEATURE_VARARGS] = {"typedef int @;\nint @_varies(int a, ...) { return a; }", "1"},
+    [FEATURE_BIT_FIELDS] = {"typedef struct { int a : 3; } @;", "1"},
+    [FEATURE_UNNAMED_BIT_FIELDS] = {"typedef struct { int a, : 3; } @;", "1"},
+    [FEATURE_ZERO_WIDTH_BIT_FIELDS] = {"typedef struct { int a, : 0; } @;", "1"},
     [FEATURE_ANONYMOUS] = {"typedef struct { struct { int a; }; } @;", "sizeof(((@ *)0)->a)"},
     [FEATURE_LONG_DOUBLE] = {"typedef long double @;", "1"},
     [FEATURE_COMPLEX] = {"typedef _Complex float @;", "sizeof(@) == 2 * sizeof(float)"},
@@ -117,22 +126,61 @@ static bool ask_compiler(Host *host, Side *side, GError **error)
     return true;
 }
 
-bool probe_features(Host *host, Side *side, GError **error)
+/* Compiles these probes at once, and gives what the compiler says: nothing if it takes them. */
+static bool try_probes(Host *host, const Side *side, FeatureSet features, GString *complaints,
+                       GError **error)
 {
-    g_autoptr(GString) question = g_string_new(side->macros);
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_auto(Folder) folder = {NULL};
+    Compilation compilation = {COMPILED, NULL, NULL};
+    bool includes[FEATURE_COUNT];
+
+    for (Feature feature = 0; feature < FEATURE_COUNT; feature++)
+        includes[feature] = (features & FEATURE_BIT(feature)) != 0;
+    emit_probes(text, includes, NULL);
+    const char *source = host_make_folder(host, &folder, error)
+                             ? folder_write(arena, &folder, "probe.c", text->str, -1, error)
+                             : NULL;
+
+    if (source == NULL ||
+        !side_compile(host, arena, side, source,
+                      arena_printf(arena, "%s%s", source, side_output_suffix(side)), &compilation,
+                      error))
+        return false;
+    if (compilation.verdict != COMPILED)
+        g_string_append_printf(complaints, "%s\n%s", compilation.message, compilation.log);
+    g_string_replace(complaints, folder.path, "", 0);
+    return true;
+}
+
+bool probe_features(Host *host, Side *side, bool verifies, GError **error)
+{
+    g_autoptr(GString) question = g_string_new(side->macros), doubts = g_string_new(NULL);
     bool all[FEATURE_COUNT];
+    FeatureSet cached = 0;
 
     memset(all, true, sizeof all);
     emit_probes(question, all, NULL);
+    /* An answer holds while the compiler has the same complaints about the probes, and, since it
+     * may stop at the first, none about those that it took. */
+    if (verifies && !try_probes(host, side, ~(FeatureSet)0, question, error))
+        return false;
     g_autofree char *key = cache_key(side->words, question->str);
     g_autoptr(GBytes) answer = cache_get(key);
 
-    if (answer != NULL && g_bytes_get_size(answer) == sizeof side->accepted) {
-        memcpy(&side->accepted, g_bytes_get_data(answer, NULL), sizeof side->accepted);
+    if (answer != NULL && g_bytes_get_size(answer) == sizeof cached)
+        memcpy(&cached, g_bytes_get_data(answer, NULL), sizeof cached);
+    if (verifies && cached != 0 && !try_probes(host, side, cached, doubts, error))
+        return false;
+    if (cached != 0 && doubts->len == 0) {
+        side->accepted = cached;
         return true;
     }
     if (!ask_compiler(host, side, error))
         return false;
-    cache_put(key, (const char *)&side->accepted, sizeof side->accepted);
+    /* The key does not show this change, and so would not show that it was undone. */
+    if (cached == 0)
+        cache_put(key, (const char *)&side->accepted, sizeof side->accepted);
     return true;
 }

@@ -1,16 +1,32 @@
 #include "runner/triage/lost.h"
 
+#include "corpus/cases.h"
 #include "runner/toolchain/probe.h"
 
 static FeatureSet lost_by(const Platform *platform, const TargetRun *baseline, unsigned index)
 {
     const Side *side = &platform->sides[index];
     const SideFacts *before = target_run_side(baseline, side->name);
-    FeatureSet had = before                     ? before->accepted
+    FeatureSet had = before && before->accepted ? before->accepted
                      : platform->reference >= 0 ? platform->sides[platform->reference].accepted
                                                 : 0;
 
     return had & ~side->accepted & ~platform->target->lacks;
+}
+
+/* Those that it takes to replay the baseline. */
+static FeatureSet features_replayed(const Checker *checker, const TargetRun *baseline)
+{
+    g_autoptr(Arena) arena = arena_new();
+    FeatureSet features = 0;
+
+    for (unsigned i = 0; baseline != NULL && i < baseline->findings->len; i++) {
+        const Case *subject = finding_case(arena, checker->suite, checker->platform->target,
+                                           baseline->findings->pdata[i], NULL);
+
+        features |= subject ? checker->suite->features(subject) : 0;
+    }
+    return features;
 }
 
 static Finding draft_loss(const Ledger *ledger, FeatureSet lost, SideSet sides)
@@ -52,16 +68,21 @@ static Finding draft_loss(const Ledger *ledger, FeatureSet lost, SideSet sides)
 bool report_lost_features(const Ledger *ledger, const TargetRun *baseline, GError **error)
 {
     const Platform *platform = ledger->checker->platform;
+    FeatureSet wanted = platform->wanted, all_lost = 0;
     SideSet reported = 0;
 
+    for (unsigned i = 0; i < platform->compiler_count; i++)
+        all_lost |= lost_by(platform, baseline, i);
+    if (all_lost & ~wanted)
+        wanted |= features_replayed(ledger->checker, baseline);
     for (unsigned i = 0; i < platform->compiler_count; i++) {
-        FeatureSet lost = lost_by(platform, baseline, i);
+        FeatureSet lost = lost_by(platform, baseline, i) & wanted;
         SideSet sides = 0;
 
         if (lost == 0 || reported & SIDE_BIT(i))
             continue;
         for (unsigned other = i; other < platform->compiler_count; other++)
-            sides |= lost_by(platform, baseline, other) == lost ? SIDE_BIT(other) : 0;
+            sides |= (lost_by(platform, baseline, other) & wanted) == lost ? SIDE_BIT(other) : 0;
         reported |= sides;
         if (!ledger_announce(
                 ledger, target_run_add_finding(ledger->results, draft_loss(ledger, lost, sides)),

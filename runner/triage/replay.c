@@ -3,6 +3,8 @@
 #include "corpus/cases.h"
 #include "runner/triage/blame.h"
 
+#define STOPPED_FIRST "the run stopped first"
+
 typedef struct {
     const Finding *precedent;
     const TargetRun *baseline; /* NULL if it is not from one */
@@ -116,7 +118,7 @@ static const char *why_not_fixed(Arena *arena, const Platform *platform, const R
     const Outcome *outcome = replay->outcome;
 
     if (outcome == NULL)
-        return replay->obstacle ? replay->obstacle : "the run stopped first";
+        return replay->obstacle ? replay->obstacle : STOPPED_FIRST;
     if (outcome->has_shared_failure)
         return "--against leaves out the faults that its side shares";
     for (unsigned i = 0; i < 2 * precedent->pair_count; i++) {
@@ -159,6 +161,17 @@ static bool settle(Arena *arena, Ledger *ledger, const Replay *replay, GError **
     return true;
 }
 
+/* With the same compilers it would fail again, so a run that stopped first still reports it. */
+static void carry_over(const Ledger *ledger, const Finding *earlier)
+{
+    Finding stored = *earlier;
+
+    stored.standing = STANDING_NEW;
+    stored.not_replayed = STOPPED_FIRST;
+    if (target_run_finding(ledger->results, stored.id) == NULL)
+        target_run_add_finding(ledger->results, stored);
+}
+
 bool is_replayed(const Ledger *ledger, const Finding *earlier)
 {
     return earlier->is_reduced && g_strcmp0(earlier->compilers, ledger->compilers) == 0;
@@ -176,7 +189,9 @@ static void add_replay(Arena *arena, const Ledger *ledger, Replay replay, Featur
         finding_case(arena, suite, ledger->checker->platform->target, replay.precedent, &error);
     if (error != NULL)
         replay.obstacle = arena_valid_text(arena, error->message);
-    if (replay.subject == NULL || !(suite->features(replay.subject) & ~allowed))
+    if (error != NULL && replay.baseline == NULL)
+        target_run_add_skip(ledger->results, replay.precedent->id, NULL, error->message, 1, false);
+    else if (replay.subject == NULL || !(suite->features(replay.subject) & ~allowed))
         g_array_append_val(replays, replay);
 }
 
@@ -250,8 +265,11 @@ bool replay(Ledger *ledger, Triage *triage, Precedents precedents, GError **erro
     for (unsigned i = 0; is_done && i < count; i++)
         is_done = replays[i].outcome == NULL || follow_up(ledger, triage, &replays[i], error);
     is_done = is_done && (triage == NULL || triage_work(triage, error));
-    for (unsigned i = 0; i < count; i++)
+    for (unsigned i = 0; i < count; i++) {
         if (replays[i].baseline != NULL)
             is_done = settle(arena, ledger, &replays[i], is_done ? error : NULL) && is_done;
+        else if (replays[i].outcome == NULL)
+            carry_over(ledger, replays[i].precedent);
+    }
     return is_done;
 }

@@ -5,8 +5,8 @@
 
 typedef struct {
     const TargetRun *baseline; /* its findings are known, or fixed; may be NULL */
-    const TargetRun *earlier;  /* the output folder's are still new, if they fail; may be NULL */
-    FeatureSet allowed;        /* earlier ones with other features are left alone */
+    const TargetRun *earlier; /* the output folder's are still new, unless they pass; may be NULL */
+    FeatureSet allowed;       /* earlier ones with other features are left alone */
 } Precedents;
 
 /* `triage` is NULL if nothing is to be reduced. */
