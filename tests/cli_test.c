@@ -1,13 +1,6 @@
 /* The commands, and what they say to bad input. */
 #include "tests/support/program.h"
 
-static void expect_error(Ran ran, int status, const char *message)
-{
-    assert_status(ran, status);
-    assert_contains(ran.err, message);
-    assert_string_equal(ran.out, "");
-}
-
 TEST(bad_usage_is_status_2)
 {
     expect_error(CROSSCALL("frob"), 2, "unknown command 'frob'");

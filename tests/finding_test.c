@@ -1,4 +1,5 @@
 /* Blame, reduction and reproducers, on real disagreements. */
+#include "corpus/store.h"
 #include "tests/support/program.h"
 
 #define SPLIT "void f(long a0, long a1, long a2, long a3, long a4, __int128 a5);"
@@ -171,8 +172,10 @@ TEST(a_seed_gives_the_same_findings_with_any_jobs)
     const char *ids[2] = {"", ""};
 
     for (int i = 0; i < 2; i++) {
-        Ran ran = CROSSCALL("fuzz", "--count", "80", "--seed", "5", "--target", "x86_64", "-c",
-                            X86_GCC, "-c", "clang-22", "--out", "out", "--jobs", i ? "7" : "1");
+        remove_tree("out"); /* or the second run would start from the first one's corpus */
+        Ran ran = CROSSCALL("fuzz", "--count", "80", "--seed", "5", "--no-shipped-corpus",
+                            "--target", "x86_64", "-c", X86_GCC, "-c", "clang-22", "--out", "out",
+                            "--jobs", i ? "7" : "1");
 
         assert_status(ran, 1);
         for (size_t n = 0; n < json_array_size(ran.findings); n++) {

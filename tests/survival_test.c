@@ -1,4 +1,5 @@
-/* Compilers and calls that misbehave cost only their own signature. */
+/* Compilers and calls that misbehave cost only their own signature, and a run that is cut short
+ * loses nothing that it has announced. */
 #include <signal.h>
 #include <stdlib.h>
 
@@ -91,6 +92,119 @@ TEST(an_interrupt_leaves_no_process_or_file)
     assert_int_equal(kill((pid_t)strtol(read_file("pid"), NULL, 10), 0), -1);
 }
 
+#define TWO_CAUSES SPLIT_INT128 "void g(int, _Atomic struct { char a[3]; });"
+#define GCC_AND_CLANG "-c", "gcc=" X86_GCC, "-c", "clang=clang-14"
+
+/* Test programs are run by a script, which first does `mischief` once a finding has been saved.
+ * Its parent is crosscall. */
+static const char *after_a_finding(const char *mischief)
+{
+    write_file("run", format("#!/bin/sh\nfor saved in out/corpus/*; do\n"
+                             "if [ -f \"$saved\" ]; then %s; fi\ndone\nexec \"$@\"\n",
+                             mischief));
+    return "x86_64=./run";
+}
+
+static void expect_whole_and_continued(Ran stopped)
+{
+    static const char *const FILES[] = {"signature.h", "caller.c",  "callee.c",
+                                        "repro.sh",    "report.md", "finding.json"};
+    g_auto(GStrv) lines = g_strsplit(stopped.err, "\n", 0);
+    Ran next = SHORT_FUZZ("1", GCC_AND_CLANG);
+
+    assert_contains(stopped.err, "found x86_64-");
+    assert_status(next, 1);
+    assert_null(strstr(next.err, "note:"));
+    for (char **line = lines; *line != NULL; line++) {
+        if (!g_str_has_prefix(*line, "found "))
+            continue;
+        const char *id = format("%.15s", *line + strlen("found "));
+
+        assert_contains(of_findings(next, "id"), id);
+        for (size_t i = 0; i < G_N_ELEMENTS(FILES); i++)
+            assert_string_not_equal(read_file(format("out/findings/%s/%s", id, FILES[i])), "");
+    }
+    assert_string_equal(run_shell("find out -name '.partial-*'"), "");
+}
+
+TEST(a_killed_run_leaves_whole_findings_and_no_stale_report)
+{
+    run_shell("mkdir out; echo 'last night' >out/report.json; echo 'last night' >out/junit.xml");
+    Ran ran = CHECK(TWO_CAUSES, "x86_64", GCC_AND_CLANG, "--run",
+                    after_a_finding("sleep 0.2; kill -KILL $PPID; exit"));
+
+    assert_status(ran, 128 + SIGKILL);
+    assert_false(file_exists("out/report.json") || file_exists("out/junit.xml"));
+    expect_error(CROSSCALL("accept", "out", "--baseline", "known.json"), 2,
+                 "out has no report.json");
+    /* As if it had been killed while writing. */
+    run_shell("mkdir out/findings/.partial-x86_64-00000000; echo '{' >out/.partial-report.json");
+    expect_whole_and_continued(ran);
+}
+
+/* A limit on the size of files makes writes fail half way, as a full disk does. */
+TEST(a_full_disk_leaves_whole_findings)
+{
+    signal(SIGXFSZ, SIG_IGN);
+    Ran ran = CHECK(TWO_CAUSES, "x86_64", GCC_AND_CLANG, "--jobs", "1", "--run",
+                    after_a_finding("sleep 0.2; prlimit --pid $PPID --fsize=20"));
+
+    signal(SIGXFSZ, SIG_DFL);
+    assert_status(ran, 1);
+    assert_contains(ran.err, "not every report was written");
+    assert_false(file_exists("out/report.json"));
+    assert_string_equal(run_shell("find out -name '.partial-*'"), "");
+    expect_whole_and_continued(ran);
+}
+
+TEST(sigint_and_sigterm_write_the_reports)
+{
+    static const int SIGNALS[] = {SIGINT, SIGTERM};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(SIGNALS); i++) {
+        signal(SIGNALS[i], SIG_DFL);
+        const char *run = after_a_finding(format("kill -%d $PPID; exec sleep 1000", SIGNALS[i]));
+        /* The second is stopped while it replays what the first has found. */
+        Ran ran = i == 0 ? CHECK(TWO_CAUSES, "x86_64", GCC_AND_CLANG, "--run", run)
+                         : SHORT_FUZZ("9999", GCC_AND_CLANG, "--run", run);
+
+        assert_status(ran, 128 + SIGNALS[i]);
+        assert_string_equal(member(ran.report, "error"), "interrupted");
+        assert_contains(of_findings(ran, "status"), "new");
+        assert_true(file_exists("out/junit.xml") && file_exists("out/summary.md") &&
+                    file_exists("out/report.html"));
+    }
+}
+
+TEST(a_second_run_on_one_folder_is_refused)
+{
+    write_file("run",
+               "#!/bin/sh\nif [ ! -e status ]; then\n'" CROSSCALL_PROGRAM
+               "' check input.h -c tcc --out out 2>said; echo $? >status\nfi\nexec \"$@\"\n");
+    Ran ran =
+        CHECK("void f(int);", "x86_64", "-c", "tcc", "--run", "x86_64=./run", "--memory", "0");
+
+    assert_status(ran, 0);
+    assert_string_equal(member(ran.report, "signatures"), "1");
+    assert_string_equal(read_file("status"), "3\n");
+    assert_contains(read_file("said"), "another run is using the folder out");
+}
+
+TEST(the_time_is_kept_and_what_is_unreduced_is_reported)
+{
+    /* Once a test program has run, compiling takes for ever, and so does every reduction. */
+    write_file("slow", "#!/bin/sh\nif [ -e ran ]; then exec sleep 1000; fi\nexec tcc \"$@\"\n");
+    write_file("run", "#!/bin/sh\n\"$@\"; status=$?\n"
+                      "if grep -qs '(.*,' \"${1%/*}\"/side0.c; then touch ran; fi\nexit $status\n");
+    gint64 start_us = g_get_monotonic_time();
+    Ran ran = SHORT_FUZZ("40", "--time", "1.5", "--types", "iso", "--guide", "none", "-c",
+                         "slow=./slow", "--run", "x86_64=./run");
+
+    assert_in_range(g_get_monotonic_time() - start_us, 0, (1.5 + 5) * G_USEC_PER_SEC);
+    assert_true(file_exists(format("out/findings/%s/signature.h",
+                                   member(finding_with(ran, "reduced", "false"), "id"))));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -99,6 +213,11 @@ int main(void)
         PROGRAM_TEST(a_call_that_crashes_hangs_or_exits),
         PROGRAM_TEST(a_case_that_spoils_the_link),
         PROGRAM_TEST(an_interrupt_leaves_no_process_or_file),
+        PROGRAM_TEST(a_killed_run_leaves_whole_findings_and_no_stale_report),
+        PROGRAM_TEST(a_full_disk_leaves_whole_findings),
+        PROGRAM_TEST(sigint_and_sigterm_write_the_reports),
+        PROGRAM_TEST(a_second_run_on_one_folder_is_refused),
+        PROGRAM_TEST(the_time_is_kept_and_what_is_unreduced_is_reported),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -60,17 +60,49 @@ const char *read_file(const char *path)
     return arena_strdup(arena, text);
 }
 
+bool file_exists(const char *path)
+{
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+void edit_file(const char *path, const char *from, const char *to)
+{
+    g_autoptr(GString) text = g_string_new(read_file(path));
+
+    assert_true(g_string_replace(text, from, to, 0) > 0);
+    write_file(path, text->str);
+}
+
+const char *run_shell(const char *line)
+{
+    Ran ran = run_program(ARGV("sh", "-ec", line));
+
+    assert_status(ran, 0);
+    return ran.out;
+}
+
+/* Each report is a new file, so this tells it from the one before. */
+static const char *report_stamp(void)
+{
+    GStatBuf status = {0};
+
+    g_stat("out/report.json", &status);
+    return format("%ju %jd.%ld", (uintmax_t)status.st_ino, (intmax_t)status.st_mtim.tv_sec,
+                  status.st_mtim.tv_nsec);
+}
+
 Ran run_program(const char *const *argv)
 {
     g_autofree char *out = NULL, *err = NULL;
+    const char *before = report_stamp();
     int status = 0;
 
-    g_remove("out/report.json");
     assert_true(g_spawn_sync(NULL, (char **)argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &out, &err,
                              &status, NULL));
     Ran ran = {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
                arena_strdup(arena, out), arena_strdup(arena, err),
-               json_load_file("out/report.json", 0, NULL)};
+               g_str_equal(report_stamp(), before) ? NULL
+                                                   : json_load_file("out/report.json", 0, NULL)};
 
     ran.findings = json_object_get(ran.report, "findings");
     json_array_append_new(reports, ran.report);
@@ -92,6 +124,13 @@ Ran run_check(const char *text, const char *target, const char *const *arguments
     return run_crosscall(words_argv(words_extend(words, arguments)));
 }
 
+void expect_error(Ran ran, int status, const char *message)
+{
+    assert_status(ran, status);
+    assert_contains(ran.err, message);
+    assert_string_equal(ran.out, "");
+}
+
 const char *member(const json_t *object, const char *key)
 {
     const json_t *value = json_object_get(object, key);
@@ -104,6 +143,16 @@ const char *member(const json_t *object, const char *key)
 
     free(text);
     return kept;
+}
+
+const char *of_findings(Ran ran, const char *key)
+{
+    const char *all = "";
+
+    assert_non_null(ran.findings);
+    for (size_t i = 0; i < json_array_size(ran.findings); i++)
+        all = format("%s%s%s", all, i > 0 ? " " : "", member(json_array_get(ran.findings, i), key));
+    return all;
 }
 
 json_t *only_finding(Ran ran)
