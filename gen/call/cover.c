@@ -14,6 +14,7 @@ typedef enum { IN_GENERAL = 1, IN_VECTOR = 2, IN_MEMORY = 4 } Places;
 /* Which of the first 4-byte words of a value hold what. */
 typedef struct {
     unsigned integer, floating;
+    uint64_t widest_bytes; /* of the scalars and vectors in them */
 } Words;
 
 typedef struct {
@@ -23,7 +24,8 @@ typedef struct {
     Places places;
     bool is_classified; /* by its members, and not by its size alone */
     Words words;
-    bool has_misaligned; /* among the parts so far */
+    bool ends_in_padding; /* of 8 bytes or more */
+    bool has_misaligned;  /* among the parts so far */
 } Walk;
 
 /* Integers are alike whatever their sign and name. */
@@ -96,6 +98,7 @@ static void add_words(Layouts *layouts, const Type *type, uint64_t offset, Words
 
         for (uint64_t at = offset; at < end; at++)
             *kind |= 1U << at / WORD_BYTES;
+        words->widest_bytes = MAX(words->widest_bytes, layout->size_bytes);
     }
 }
 
@@ -135,11 +138,12 @@ static void cover_neighbours(const Walk *walk, const Type *record, const Member 
                              uint64_t offset)
 {
     uint64_t family = member_family(walk->layouts, member);
-    Words own = {0, 0};
+    Words own = {0};
 
     for (const Member *other = record->members; other < member; other++) {
-        COVER(walk->coverage, walk->places == IN_VECTOR ? LEVEL_PARTS : LEVEL_PAIRS, record->kind,
-              family + member_family(walk->layouts, other), walk->places);
+        COVER(walk->coverage, walk->words.integer == 0 ? LEVEL_PARTS : LEVEL_PAIRS, record->kind,
+              family + member_family(walk->layouts, other), walk->places, walk->words.integer == 0,
+              walk->words.floating == 0);
         COVER(walk->coverage, LEVEL_WHOLE, record->kind, sort_of(walk->layouts, member->type),
               sort_of(walk->layouts, other->type), family, walk->places);
     }
@@ -180,7 +184,7 @@ static void cover_members(Walk *walk, const Type *record, uint64_t offset, uint6
 static void cover_part(Walk *walk, const Type *type, uint64_t offset, uint64_t within)
 {
     const Layout *layout = layout_of(walk->layouts, type);
-    unsigned used = walk->words.integer | walk->words.floating;
+
     bool is_misaligned = offset % layout->align_bytes != 0;
 
     if (is_misaligned && !walk->has_misaligned)
@@ -188,7 +192,7 @@ static void cover_part(Walk *walk, const Type *type, uint64_t offset, uint64_t w
     walk->has_misaligned |= is_misaligned && !type_is_record(type) && type->kind != TYPE_ARRAY;
     if (!walk->has_misaligned)
         COVER(walk->coverage, LEVEL_PARTS, sort_of(walk->layouts, type), offset % 8 != 0,
-              offset % 8 + layout->size_bytes > 8, walk->places, used < 1U << 8 / WORD_BYTES);
+              offset % 8 + layout->size_bytes > 8, walk->places, walk->ends_in_padding);
     COVER(walk->coverage, LEVEL_PAIRS, sort_of(walk->layouts, type), within, walk->places,
           offset % 8, is_misaligned);
 }
@@ -264,7 +268,8 @@ static void cover_value(Walk *walk, const Type *type, const ValuePlacement *valu
             COVER(coverage, LEVEL_PAIRS, lowest_bit(rules), lowest_bit(rest));
     }
     COVER(coverage, LEVEL_PARTS, position, walk->places, walk->words.integer == 0,
-          CLAMP(align_bytes, 8, 32), align_bytes < 8 && traits.shapes & SHAPE_RECORD,
+          walk->words.widest_bytes > 8, CLAMP(align_bytes, 8, 32),
+          align_bytes < 8 && traits.shapes & SHAPE_RECORD,
           CLAMP(round_up_to_power_of_2(value->size_bytes), 8, 32));
     COVER(coverage, LEVEL_PAIRS, value->rules, position, value->align_bytes > 16);
     COVER(coverage, LEVEL_WHOLE, traits.features, traits.shapes, walk->places);
@@ -295,6 +300,8 @@ void call_cover(Scope scope, const Case *subject, Coverage *coverage)
         walk.is_classified = !(value->edges & EDGE_SPILLED) &&
                              (value->size_bytes <= SMALL_BYTES || walk.places == IN_VECTOR);
         add_words(layouts, type, 0, &walk.words);
+        walk.ends_in_padding = value->size_bytes > 8 &&
+                               (walk.words.integer | walk.words.floating) >> 8 / WORD_BYTES == 0;
         cover_value(&walk, type, value);
         /* A compiler that miscounts the registers of one value shows it at the last free one. */
         if (value->edges & EDGE_LEFT_REGISTERS && level_of(earlier) <= coverage->level)

@@ -62,7 +62,7 @@ static Draft aim(Generator *generator, const Type *type, const Type *other)
 
     if (other != NULL && random_chance(random, 25))
         draft_add(&draft, other, 1);
-    if (random_chance(random, 40))
+    if (random_chance(random, 45))
         fill_to_edge(generator, &draft);
     else
         draft_add(&draft, type_scalar(SCALAR_LONG), random_below(random, 2));

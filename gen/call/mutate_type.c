@@ -31,6 +31,11 @@ static const Type *plain_member(Generator *generator)
     return type_scalar(RANDOM_PICK(&generator->random, PLAIN));
 }
 
+static unsigned any_alignment(Generator *generator, unsigned least_bytes)
+{
+    return least_bytes << random_below(&generator->random, 3);
+}
+
 static const Type *wrap(Generator *generator, const Type *type, const Type *donor)
 {
     Random *random = &generator->random;
@@ -39,7 +44,7 @@ static const Type *wrap(Generator *generator, const Type *type, const Type *dono
                     ? generate_record_head(generator)
                     : (Type){.kind = random_chance(random, 35) ? TYPE_UNION : TYPE_STRUCT};
 
-    switch (random_below(random, 8)) {
+    switch (random_below(random, 9)) {
     case 0:
         members[0].type = generate_array(generator, type, 32);
         /* fall through */
@@ -50,8 +55,12 @@ static const Type *wrap(Generator *generator, const Type *type, const Type *dono
     case 3: /* at an offset that it would not choose */
         members[0].type = plain_member(generator);
         return in_record(generator, (Type){.kind = TYPE_STRUCT, .is_packed = true}, members, 2);
-    case 4:
+    case 4: /* with much padding after it */
+        members[0].type = plain_member(generator);
+        head.align_bytes = any_alignment(generator, 8);
+        return in_record(generator, head, members, 2);
     case 5:
+    case 6:
         members[random_below(random, 2)].type = plain_member(generator);
         return in_record(generator, head, members, 2);
     default:
@@ -61,15 +70,23 @@ static const Type *wrap(Generator *generator, const Type *type, const Type *dono
     }
 }
 
-static unsigned any_alignment(Generator *generator, unsigned least_bytes)
+static Member any_bit_field(Generator *generator, const Type *type)
 {
-    return least_bytes << random_below(&generator->random, 3);
+    Random *random = &generator->random;
+    Member member = {.type = type_is_integer(type) ? type : type_scalar(SCALAR_INT),
+                     .is_bit_field = true,
+                     .is_unnamed = random_chance(random, 30)};
+
+    member.width_bits =
+        random_between(random, 1, layout_value_bits(generator->layouts, member.type));
+    member.align_bytes = random_chance(random, 30) ? any_alignment(generator, 1) : 0;
+    return member;
 }
 
 /* One attribute more or less, on the record or on one of its members. */
 static void edit_attribute(Generator *generator, Type *head, Member *member)
 {
-    switch (random_below(&generator->random, 5)) {
+    switch (random_below(&generator->random, 7)) {
     case 0:
         head->is_packed = !head->is_packed;
         break;
@@ -79,8 +96,13 @@ static void edit_attribute(Generator *generator, Type *head, Member *member)
     case 2:
         head->kind = head->kind == TYPE_UNION ? TYPE_STRUCT : TYPE_UNION;
         break;
+    case 3:
+    case 4:
+        *member = any_bit_field(generator, member->type);
+        break;
     default:
         member->align_bytes = any_alignment(generator, member->is_bit_field ? 1 : 8);
+        member->align_spelling = ALIGN_ATTRIBUTE;
     }
 }
 
@@ -89,7 +111,7 @@ static const Type *edit_record(Generator *generator, const Type *record, const T
     Member members[MAX_MEMBERS + 1] = {{NULL}};
     unsigned count = MIN(record->member_count, MAX_MEMBERS);
     unsigned at = random_below(&generator->random, count);
-    unsigned edit = count > 0 ? random_below(&generator->random, 14) : 0;
+    unsigned edit = count > 0 ? random_below(&generator->random, 16) : 0;
 
     for (unsigned i = 0; i < count; i++)
         members[i] = record->members[i];
@@ -127,6 +149,8 @@ static const Type *edit_record(Generator *generator, const Type *record, const T
     case 8:
     case 9:
     case 10:
+    case 11:
+    case 12:
         edit_attribute(generator, &head, &members[at]);
         break;
     default:

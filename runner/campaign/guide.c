@@ -86,9 +86,9 @@ static bool start(Guide *guide, GError **error)
     g_autofree char *seed = g_strdup_printf("-seed=%u", random_between(&random, 1, INT32_MAX));
     g_autofree char *length = g_strdup_printf("-max_len=%d", MAX_CODE_BYTES);
     /* It waits for orders inside a test, writes no file, and leaves signals alone. */
-    const char *const *argv =
-        ARGV(program, seed, length, "-timeout=0", "-rss_limit_mb=0", "-detect_leaks=0",
-             "-verbosity=0", "-handle_int=0", "-handle_term=0", "-exact_artifact_path=/dev/null");
+    const char *const *argv = ARGV(
+        program, seed, length, "-timeout=0", "-rss_limit_mb=0", "-detect_leaks=0", "-verbosity=0",
+        "-entropic=0", "-handle_int=0", "-handle_term=0", "-exact_artifact_path=/dev/null");
     g_autoptr(GError) cause = NULL;
     int ends[2] = {-1, -1};
 

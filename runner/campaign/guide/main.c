@@ -9,9 +9,9 @@
 #include "runner/campaign/guide/messages.h"
 
 enum {
-    COUNTERS = 1 << 17,
+    COUNTERS = 1 << 16,
     /* A level is done when this many tries give fewer cases than that. */
-    WINDOW_TRIES = 2000,
+    WINDOW_TRIES = 10000,
     WINDOW_CASES = 40,
     MAX_CASES = 30000, /* libFuzzer keeps them all */
 };
@@ -157,12 +157,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         if (guide.briefing.variants >> i & 1)
             guide.suite->cover((Scope){guide.target, &guide.target->variants[i]}, subject,
                                &coverage);
-    for (unsigned i = 0; i < coverage.count; i++)
-        is_new |= !guide.is_seen[coverage.points[i] % COUNTERS];
+    /* Points that share a counter hide each other, so each stream pairs them differently. */
+    for (unsigned i = 0; i < coverage.count; i++) {
+        coverage.points[i] =
+            HASH(coverage.points[i], guide.briefing.seed, guide.briefing.stream) % COUNTERS;
+        is_new |= !guide.is_seen[coverage.points[i]];
+    }
     if (is_new && guide.is_mutant && !pass_on(subject, data, size))
         return 0;
     for (unsigned i = 0; i < coverage.count; i++)
-        counters[coverage.points[i] % COUNTERS] = guide.is_seen[coverage.points[i] % COUNTERS] =
-            true;
+        counters[coverage.points[i]] = guide.is_seen[coverage.points[i]] = true;
     return 0;
 }
