@@ -43,6 +43,14 @@ static void keep_unseen(Arena *arena, const Run *run, const Finding *earlier, Fi
             at_fault[count++] = *side;
 }
 
+static bool has_pairs_of(const Finding *finding, const Finding *other)
+{
+    for (unsigned i = 0; i < other->pair_count; i++)
+        if (!finding_has_pair(finding, other->pairs[i].caller, other->pairs[i].callee))
+            return false;
+    return true;
+}
+
 /* Each night learns other patterns for a known finding. They stay out, or the file would change
  * when nothing else has. */
 static GPtrArray *patterns_to_keep(const Finding *earlier, const Finding *found)
@@ -69,6 +77,11 @@ static void accept_finding(TargetRun *baseline, const Run *run, const Finding *f
     finding.patterns = patterns;
     if (earlier != NULL)
         keep_unseen(baseline->arena, run, earlier, &finding);
+    /* In which direction a pair fails is partly luck, and is no news. */
+    if (earlier != NULL && found->standing == STANDING_KNOWN && has_pairs_of(&finding, earlier)) {
+        finding.pairs = earlier->pairs;
+        finding.pair_count = earlier->pair_count;
+    }
     target_run_remove_finding(baseline, found->id);
     if (found->standing != STANDING_FIXED)
         target_run_add_finding(baseline, finding);
