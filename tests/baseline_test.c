@@ -42,6 +42,14 @@ TEST(accept_is_sorted_stable_and_idempotent)
     assert_string_equal(accept_run("out"), first);
 }
 
+TEST(a_pair_that_also_fails_the_other_way_is_no_news)
+{
+    accept_split_int128();
+    edit_file(KNOWN, "        {\"caller\": \"clang\", \"callee\": \"gcc\"},\n", "");
+    expect_statuses(NIGHT("void g(int);", "-c", GCC, "-c", "clang=clang-14"), 0, "known");
+    assert_null(strstr(accept_run("out"), "{\"caller\": \"clang\", \"callee\": \"gcc\"}"));
+}
+
 TEST(a_known_cause_is_known_in_any_form_and_by_the_name_of_its_side)
 {
     accept_split_int128();
@@ -257,6 +265,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         PROGRAM_TEST(accept_is_sorted_stable_and_idempotent),
+        PROGRAM_TEST(a_pair_that_also_fails_the_other_way_is_no_news),
         PROGRAM_TEST(a_known_cause_is_known_in_any_form_and_by_the_name_of_its_side),
         PROGRAM_TEST(a_fixed_finding_leaves_the_baseline_and_is_new_if_it_returns),
         PROGRAM_TEST(a_known_declaration_on_another_side_is_new),
