@@ -3,7 +3,7 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 add_library(support STATIC support/engine.c support/program.c)
 target_link_libraries(support PUBLIC core PkgConfig::CMOCKA)
 target_compile_definitions(support PUBLIC
-  CROSSCALL_PROGRAM="$<TARGET_FILE:crosscall>" HEADERS="${CMAKE_CURRENT_SOURCE_DIR}/headers/"
+  CROSSCALL_PROGRAM="$<TARGET_FILE:crosscall>" SHIPPED="${PROJECT_SOURCE_DIR}/corpus/shipped/"
   FOLDERS="${CMAKE_CURRENT_SOURCE_DIR}/folders/")
 
 file(GLOB tests CONFIGURE_DEPENDS *_test.c)

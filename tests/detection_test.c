@@ -14,8 +14,8 @@ static void expect_clean(const char *header, const char *target, const char *gcc
 
 TEST(agreed_prototypes_are_clean)
 {
-    expect_clean(HEADERS "agreed_x86_64.h", "x86_64", X86_GCC, "53");
-    expect_clean(HEADERS "agreed_aarch64.h", "aarch64", ARM_GCC, "35");
+    expect_clean(SHIPPED "x86_64/rule_edges.h", "x86_64", X86_GCC, "53");
+    expect_clean(SHIPPED "aarch64/rule_edges.h", "aarch64", ARM_GCC, "35");
 }
 
 static void expect_caught(const char *target, const char *gcc, const char *flag, const char *text,

@@ -1,4 +1,4 @@
-/* Tricky prototypes on which gcc 12, clang 14, clang 22 and the psABI all agree. */
+/* The edges of the rules: prototypes on which gcc 12, clang 14, clang 22 and the ABI agree. */
 typedef float v4f __attribute__((vector_size(16)));
 typedef int v2i __attribute__((vector_size(8)));
 typedef long long v1l __attribute__((vector_size(8)));

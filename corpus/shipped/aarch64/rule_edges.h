@@ -1,4 +1,4 @@
-/* Tricky prototypes on which gcc 12, clang 14, clang 22 and AAPCS64 all agree. */
+/* The edges of the rules: prototypes on which gcc 12, clang 14, clang 22 and the ABI agree. */
 typedef float v2f __attribute__((vector_size(8)));
 typedef short v4s __attribute__((vector_size(8)));
 typedef float v4f __attribute__((vector_size(16)));
