@@ -7,7 +7,7 @@
 /* No ABI here puts more in general registers, so past this size the members matter little. */
 enum { SMALL_BYTES = 16, WORD_BYTES = 4 };
 
-typedef enum { AS_RESULT, AS_NAMED, AS_VARIADIC } Use;
+typedef enum { AS_RESULT, AS_NAMED, AS_NAMED_BEFORE_VARIADIC, AS_VARIADIC } Use;
 
 typedef enum { IN_GENERAL = 1, IN_VECTOR = 2, IN_MEMORY = 4 } Places;
 
@@ -201,7 +201,7 @@ static void cover_part(Walk *walk, const Type *type, uint64_t offset, uint64_t w
 static void cover_type(Walk *walk, const Type *type, uint64_t offset, uint64_t within)
 {
     COVER(walk->coverage, LEVEL_PARTS, sort_of(walk->layouts, type), within == TYPE_VOID,
-          walk->use);
+          walk->use == AS_RESULT, walk->use == AS_VARIADIC);
     if (walk->is_classified && within != TYPE_VOID)
         cover_part(walk, type, offset, within);
     if (type_is_record(type)) {
@@ -271,6 +271,9 @@ static void cover_value(Walk *walk, const Type *type, const ValuePlacement *valu
           walk->words.widest_bytes > 8, CLAMP(align_bytes, 8, 32),
           align_bytes < 8 && traits.shapes & SHAPE_RECORD,
           CLAMP(round_up_to_power_of_2(value->size_bytes), 8, 32));
+    if (traits.shapes & SHAPE_VALUELESS)
+        COVER(coverage, LEVEL_PARTS, position, value->size_bytes > SMALL_BYTES, align_bytes > 16,
+              value->before.stack_bytes > 0);
     COVER(coverage, LEVEL_PAIRS, value->rules, position, value->align_bytes > 16);
     COVER(coverage, LEVEL_WHOLE, traits.features, traits.shapes, walk->places);
     COVER(coverage, LEVEL_WHOLE, sort_of(walk->layouts, type), value->rules, position);
@@ -292,9 +295,10 @@ void call_cover(Scope scope, const Case *subject, Coverage *coverage)
         if (!type_is_of_interest(type))
             continue;
         Walk walk = {coverage, layouts,
-                     i == RESULT                     ? AS_RESULT
-                     : i < signature->first_variadic ? AS_NAMED
-                                                     : AS_VARIADIC,
+                     i == RESULT                      ? AS_RESULT
+                     : i >= signature->first_variadic ? AS_VARIADIC
+                     : signature->is_variadic         ? AS_NAMED_BEFORE_VARIADIC
+                                                      : AS_NAMED,
                      places_of(scope.target->abi, value)};
 
         walk.is_classified = !(value->edges & EDGE_SPILLED) &&

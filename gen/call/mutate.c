@@ -66,7 +66,7 @@ static Draft aim(Generator *generator, const Type *type, const Type *other)
         fill_to_edge(generator, &draft);
     else
         draft_add(&draft, type_scalar(SCALAR_LONG), random_below(random, 2));
-    if (is_variadic && random_chance(random, 80))
+    if (is_variadic && random_chance(random, 70))
         draft_start_variadic(&draft);
     draft_add(&draft, type, random_chance(random, 90));
     if (is_variadic)

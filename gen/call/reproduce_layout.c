@@ -60,6 +60,7 @@ static void add_type(FactList *list, Layouts *layouts, const ScriptType *type, c
 {
     Arena *arena = list->arena;
     const Layout *layout = layout_of(layouts, type->type);
+    g_autoptr(GString) masks = g_string_new(NULL), indices = g_string_new(NULL);
 
     add_fact(list, arena_printf(arena, "sizeof(%s)", name), layout->size_bytes);
     add_fact(list, alignment_of(arena, name, syntax), layout->align_bytes);
@@ -73,10 +74,15 @@ static void add_type(FactList *list, Layouts *layouts, const ScriptType *type, c
             add_fact(list, arena_printf(arena, "offsetof(%s, %s)", name, field), offset_bits / 8);
             continue;
         }
-        g_string_append_printf(list->masks, "static const %s %s_%s = {.%s = -1};\n", name, name,
-                               field, field);
-        add_fact(list, arena_printf(arena, "first_bit(&%s_%s)", name, field), offset_bits);
+        g_string_append_printf(masks, "    [%s_%s] = {.%s = -1},\n", name, field, field);
+        g_string_append_printf(indices, " %s_%s,", name, field);
+        add_fact(list, arena_printf(arena, "first_bit(&%s_masks[%s_%s])", name, name, field),
+                 offset_bits);
     }
+    /* One array, as in the test program: a compiler may get the size of its elements wrong. */
+    if (masks->len > 0)
+        g_string_append_printf(list->masks, "enum {%s };\nstatic const %s %s_masks[] = {\n%s};\n",
+                               indices->str, name, name, masks->str);
 }
 
 static const char *source_of(const FactList *list, const char *role, bool is_engine)
