@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-const char *const KIND_NAMES[] = {"call",          "layout",       "compiler-crash",
-                                  "compiler-hang", "lost-feature", NULL};
+const char *const KIND_NAMES[] = {
+    "call", "layout", "compiler-crash", "compiler-hang", "rejection", "lost-feature", NULL};
 const char *const STANDING_NAMES[] = {"new", "known", "fixed", NULL};
 const char *const CHANGE_NAMES[] = {"none", "regression", "fix", "silent", "other", NULL};
 
@@ -16,6 +16,8 @@ Kind kind_of(Symptom symptom)
         return KIND_COMPILER_CRASH;
     case SYMPTOM_COMPILER_HANG:
         return KIND_COMPILER_HANG;
+    case SYMPTOM_REJECTION:
+        return KIND_REJECTION;
     default:
         return KIND_CALL;
     }

@@ -10,6 +10,7 @@ typedef enum {
     KIND_LAYOUT,
     KIND_COMPILER_CRASH,
     KIND_COMPILER_HANG,
+    KIND_REJECTION,
     KIND_LOST_FEATURE,
 } Kind;
 

@@ -70,6 +70,7 @@ typedef enum {
     /* These do not come from the driver, and their detail is the compiler's message. */
     SYMPTOM_COMPILER_CRASH,
     SYMPTOM_COMPILER_HANG,
+    SYMPTOM_REJECTION,
 } Symptom;
 
 typedef enum {

@@ -11,6 +11,11 @@ static const char HEAD[] =
     "trap 'rm -rf \"$work\"' EXIT\n"
     "trap 'exit 130' HUP INT TERM\n";
 
+static const char REJECTION_CHECK[] =
+    "for file in caller callee; do\n"
+    "    compile_caller \"$here/$file.c\" \"$work/$file%s\" || exit 1\n"
+    "done\n";
+
 static const char CRASH_CHECK[] =
     "for file in caller callee; do\n"
     "    compile_caller \"$here/$file.c\" \"$work/$file%s\" 2>\"$work/log\"\n"
@@ -97,7 +102,9 @@ char *reproducer_script(const Finding *finding, const Reproducer *reproducer)
     append_compiler(out, "compile_caller", "CALLER_CC",
                     kind_is_compilers(finding->kind) ? timeout : "", caller);
     if (kind_is_compilers(finding->kind)) {
-        g_string_append_printf(g_string_append_c(out, '\n'), CRASH_CHECK, caller->output_suffix);
+        g_string_append_printf(g_string_append_c(out, '\n'),
+                               finding->kind == KIND_REJECTION ? REJECTION_CHECK : CRASH_CHECK,
+                               caller->output_suffix);
         return g_string_free(out, FALSE);
     }
     if (compiles_callee(finding, reproducer))

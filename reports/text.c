@@ -54,8 +54,11 @@ char *finding_title(const Finding *finding)
         append_list(title, finding->at_fault, at_fault);
         g_string_append_printf(title, " no longer accept%s calls", s);
     } else if (kind_is_compilers(finding->kind)) {
-        g_string_printf(title, "%s %s on %s", finding->pairs[0].caller,
-                        finding->kind == KIND_COMPILER_HANG ? "hangs" : "crashes", subject);
+        g_string_printf(title, "%s %s %s", finding->pairs[0].caller,
+                        finding->kind == KIND_REJECTION       ? "rejects"
+                        : finding->kind == KIND_COMPILER_HANG ? "hangs on"
+                                                              : "crashes on",
+                        subject);
     } else if (at_fault > 0) {
         append_list(title, finding->at_fault, at_fault);
         g_string_append_printf(title, finding->rule ? " break%s the ABI in %s" : " fail%s in %s", s,

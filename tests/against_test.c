@@ -59,6 +59,22 @@ TEST(a_new_crash_is_a_regression_and_a_shared_one_is_nothing)
     assert_status(ran, 0);
 }
 
+TEST(a_new_rejection_is_a_regression_and_a_shared_one_is_a_skip)
+{
+    write_file("cc", "#!/bin/sh\nfor word; do case $word in *.c)\n"
+                     "if grep -qs '\\[77\\]' \"$word\" \"${word%/*}/signature.h\"; then echo "
+                     "'error: no'; exit 1; fi ;;\n"
+                     "esac; done\nexec tcc \"$@\"\n");
+    const char *header = "void f(struct { char a[77]; }); void g(int);";
+    Ran ran = AGAINST(header, "tcc", "new=./cc");
+
+    assert_string_equal(member(expect_change(ran, "regression", "[\"new\"]"), "kind"), "rejection");
+    assert_contains(ran.out, "new rejects a call with an array");
+    assert_string_equal(run_shell("out/findings/*/repro.sh >/dev/null 2>&1 || echo $?"), "1\n");
+    ran = AGAINST(header, "./cc", "new=./cc");
+    assert_status(ran, 0);
+}
+
 TEST(a_lost_feature_is_a_regression_where_it_is_used)
 {
     json_t *finding = expect_change(AGAINST("void f(__int128); void g(int);", X86_GCC, "new=tcc"),
@@ -111,6 +127,7 @@ int main(void)
         PROGRAM_TEST(a_change_on_which_the_abi_is_silent_blames_nobody),
         PROGRAM_TEST(a_shared_fault_hides_no_regression),
         PROGRAM_TEST(a_new_crash_is_a_regression_and_a_shared_one_is_nothing),
+        PROGRAM_TEST(a_new_rejection_is_a_regression_and_a_shared_one_is_a_skip),
         PROGRAM_TEST(a_lost_feature_is_a_regression_where_it_is_used),
         PROGRAM_TEST(shared_faults_take_no_time),
         PROGRAM_TEST(identical_compilers_agree_however_wrong_they_are),

@@ -159,22 +159,24 @@ static bool build_side(void *context, unsigned side, GError **error)
     return *object != NULL;
 }
 
+/* To reject a case is a compiler's right, unless the side of --against takes it. */
 static void note_compilations(Batch *batch, unsigned side)
 {
     const Sift *sift = &batch->sifts[side];
+    int reference = batch->checker->platform->reference;
 
     for (unsigned i = 0; sift->culprits != NULL && i < batch->count; i++) {
         const Compilation *culprit = &sift->culprits[i];
+        Symptom symptom = culprit->verdict == COMPILE_REJECTED ? SYMPTOM_REJECTION
+                          : culprit->verdict == COMPILE_HUNG   ? SYMPTOM_COMPILER_HANG
+                                                               : SYMPTOM_COMPILER_CRASH;
 
-        if (culprit->verdict == COMPILE_REJECTED) {
+        if (culprit->verdict == COMPILE_REJECTED &&
+            (reference < 0 || !(batch->ran[i] & SIDE_BIT(reference))))
             batch->skips[i][side] = arena_printf(batch->arena, "rejected: %s", culprit->message);
-        } else if (culprit->verdict != COMPILED) {
-            Symptom symptom =
-                culprit->verdict == COMPILE_HUNG ? SYMPTOM_COMPILER_HANG : SYMPTOM_COMPILER_CRASH;
-
+        else if (culprit->verdict != COMPILED)
             g_array_append_vals(batch->failures[i],
                                 &(Failure){side, side, symptom, 0, culprit->message}, 1);
-        }
     }
 }
 
