@@ -1,6 +1,7 @@
 #include "cli/options.h"
 
 #include <inttypes.h>
+#include <sched.h>
 #include <string.h>
 
 #include "runner/toolchain/words.h"
@@ -236,9 +237,18 @@ static const char *const *header_flags(Arena *arena, const Typed *typed)
     return keep(arena, (char **)flags->pdata);
 }
 
+/* GLib counts those of the machine, of which a scheduler may have given us few. */
+static unsigned available_cores(void)
+{
+    cpu_set_t cores;
+
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (unsigned)CPU_COUNT(&cores)
+                                                           : g_get_num_processors();
+}
+
 static bool interpret(Arena *arena, const Typed *typed, Options *options, GError **error)
 {
-    uint64_t jobs = g_get_num_processors(), memory_gib = DEFAULT_MEMORY_GIB;
+    uint64_t jobs = available_cores(), memory_gib = DEFAULT_MEMORY_GIB;
     unsigned suite = 0, guide = 0;
 
     *options = (Options){
