@@ -119,9 +119,23 @@ TEST(a_saved_finding_is_neither_run_nor_followed_out_of_the_folder)
     run_shell("diff -r before elsewhere");
 }
 
+TEST(the_shipped_corpus_reaches_every_rule_and_can_be_left_out)
+{
+    Ran ran = CROSSCALL("fuzz", "--count", "200", "--seed", "1", "--target", "aarch64", "--out",
+                        "out", "--no-reduce", "-c", ARM_GCC, "-c", "clang-22");
+
+    assert_contains(ran.out, "27 of the ABI's 27 rules");
+    finding_with(ran, "declaration", "bool_vector_hva");
+    assert_null(strstr(member(ran.report, "skipped"), "\"side\":null"));
+    ran = CROSSCALL("fuzz", "--count", "60", "--seed", "1", "--target", "aarch64", "--out", "other",
+                    "--no-reduce", "--no-shipped-corpus", "-c", "clang-22");
+    assert_null(strstr(read_file("other/report.json"), "bool_vector_hva"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        PROGRAM_TEST(the_shipped_corpus_reaches_every_rule_and_can_be_left_out),
         PROGRAM_TEST(cases_are_plain_headers_named_by_their_content),
         PROGRAM_TEST(a_case_that_adds_nothing_is_pruned_and_no_other_file_is),
         PROGRAM_TEST(the_next_run_picks_it_up_unless_it_is_unguided),

@@ -42,6 +42,24 @@ TEST(the_reproducer_suits_git_bisect)
     assert_int_equal(run_reproducer(finding, "CALLEE_CC=false"), 125);
 }
 
+TEST(the_forms_of_one_cause_are_one_finding)
+{
+    static const char *const FORMS[] = {
+        "struct A { int a : 1; }; struct __attribute__((aligned(16))) E {};"
+        "void f(struct __attribute__((packed)) { char a; struct A b; });"
+        "void g(struct __attribute__((packed)) { long a; struct E b; });",
+        "struct P { int : 9; }; struct { struct P a[3][3]; } f(void);"
+        "struct { long : 64; long : 64; long : 1; } g(void);",
+        "void f(struct { _Float16 a, b; long c[0]; int d; });"
+        "void g(struct { _Float16 a, b; _Alignas(8) int d; });"};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(FORMS); i++) {
+        json_t *finding = only_finding(CHECK(FORMS[i], "x86_64", GCC_AND("clang-22")));
+
+        assert_int_equal(json_array_size(json_object_get(finding, "functions")), 2);
+    }
+}
+
 TEST(the_minority_can_be_right)
 {
     json_t *finding = only_finding(CHECK(SPLIT, "x86_64", GCC_AND("a=clang-14 -O0"), "-c",
@@ -230,6 +248,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         PROGRAM_TEST(a_finding_shows_places_rule_and_neighbour),
         PROGRAM_TEST(the_reproducer_suits_git_bisect),
+        PROGRAM_TEST(the_forms_of_one_cause_are_one_finding),
         PROGRAM_TEST(the_minority_can_be_right),
         PROGRAM_TEST(the_engine_alone_can_disagree),
         PROGRAM_TEST(where_the_abi_is_silent_there_are_camps),

@@ -106,6 +106,58 @@ TEST(every_shrink_is_valid_and_simpler)
     }
 }
 
+TEST(a_case_survives_its_encoding)
+{
+    for (const Target *const *target = TARGETS; *target != NULL; target++) {
+        g_autoptr(Arena) arena = arena_new();
+        unsigned encoded = 0;
+
+        for (unsigned i = 0; i < SOME; i++) {
+            const Signature *signature =
+                generate(arena, *target, features_of_dialect(DIALECT_ALL), i);
+            Code code = {0};
+
+            if (!call_encode(case_of(signature), &code))
+                continue;
+            encoded++;
+            assert_string_equal(
+                signature_key(arena, signature_of(call_decode(arena, *target, &code, "f"))),
+                signature_key(arena, signature));
+        }
+        assert_true(encoded > SOME * 9 / 10);
+    }
+}
+
+TEST(mutants_are_valid_and_reach_every_allowed_feature)
+{
+    FeatureSet sets[] = {
+        features_of_dialect(DIALECT_ALL), features_of_dialect(DIALECT_ISO),
+        features_of_dialect(DIALECT_ISO) &
+            ~(HAS(FLOATS) | HAS(LONG_DOUBLE) | HAS(COMPLEX) | HAS(UNIONS) | HAS(VARARGS))};
+
+    for (size_t set = 0; set < G_N_ELEMENTS(sets); set++) {
+        g_autoptr(Arena) arena = arena_new();
+        const Target *target = TARGETS[0];
+        const Case *parent = NULL, *donor = NULL;
+        FeatureSet used = 0;
+
+        for (unsigned i = 0; i < 5 * MANY; i++) {
+            const Case *mutant =
+                call_mutate(arena, target, sets[set], random_stream(SEED, i), parent, donor);
+            Code code = {0};
+
+            if (mutant == NULL || !call_encode(mutant, &code))
+                continue;
+            /* Decoding checks every part. */
+            assert_non_null(call_decode(arena, target, &code, "f"));
+            used |= signature_features(signature_of(mutant));
+            donor = i % 3 ? donor : parent;
+            parent = mutant;
+        }
+        assert_int_equal(used, sets[set] & ~target->lacks);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -113,6 +165,8 @@ int main(void)
         cmocka_unit_test(what_is_printed_reads_back_the_same),
         cmocka_unit_test(standard_c_is_silent_only_for_reasons_in_the_documents),
         cmocka_unit_test(every_shrink_is_valid_and_simpler),
+        cmocka_unit_test(a_case_survives_its_encoding),
+        cmocka_unit_test(mutants_are_valid_and_reach_every_allowed_feature),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
