@@ -4,12 +4,9 @@
 
 #include "reports/text.h"
 
-/* XML 1.0 has no way to write most control characters. */
 static const char *escaped(Arena *arena, const char *text)
 {
-    g_autoptr(GRegex) forbidden =
-        g_regex_new("[\\x01-\\x08\\x0b\\x0c\\x0e-\\x1f\\x{fffe}\\x{ffff}]", 0, 0, NULL);
-    g_autofree char *allowed = g_regex_replace_literal(forbidden, text, -1, 0, "\ufffd", 0, NULL);
+    g_autofree char *allowed = printable(text);
     g_autofree char *markup = g_markup_escape_text(allowed, -1);
 
     return arena_strdup(arena, markup);
@@ -28,6 +25,9 @@ static void append_finding(GString *out, const Finding *finding)
         g_string_append_printf(out, "      <failure type=\"%s\" message=\"%s\">%s</failure>\n",
                                KIND_NAMES[finding->kind], escaped(arena, title),
                                escaped(arena, details->str));
+    else if (finding->not_replayed != NULL)
+        g_string_append_printf(out, "      <skipped message=\"known: %s; not replayed: %s\"/>\n",
+                               escaped(arena, title), escaped(arena, finding->not_replayed));
     else if (finding->standing == STANDING_KNOWN)
         g_string_append_printf(out, "      <skipped message=\"known: %s\"/>\n",
                                escaped(arena, title));
@@ -46,7 +46,7 @@ static void append_target(GString *out, const Run *run, const TargetRun *target,
 
     g_string_append_printf(out,
                            "  <testsuite name=\"crosscall.%s\" tests=\"%u\" failures=\"%u\" "
-                           "errors=\"%d\" skipped=\"%u\" time=\"%.0f\">\n"
+                           "errors=\"%d\" skipped=\"%u\" time=\"%.2f\">\n"
                            "    <testcase classname=\"crosscall.%s\" name=\"run\">\n",
                            name, target->findings->len + 1, target_run_count(target, STANDING_NEW),
                            run->error != NULL, target_run_count(target, STANDING_KNOWN),
@@ -62,10 +62,14 @@ static void append_target(GString *out, const Run *run, const TargetRun *target,
 
 char *run_junit(const Run *run)
 {
-    GString *out = g_string_new(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"crosscall\">\n");
+    GString *out = g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
     g_autoptr(GPtrArray) findings = run_findings(run);
 
+    g_string_append_printf(out,
+                           "<testsuites name=\"crosscall\" tests=\"%u\" failures=\"%u\" "
+                           "errors=\"%u\" time=\"%.2f\">\n",
+                           findings->len + run->targets->len, run_count(run, STANDING_NEW),
+                           run->error ? run->targets->len : 0, run->elapsed_s);
     for (unsigned i = 0; i < run->targets->len; i++)
         append_target(out, run, run->targets->pdata[i], findings);
     return g_string_free(g_string_append(out, "</testsuites>\n"), FALSE);

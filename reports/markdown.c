@@ -7,16 +7,33 @@
 #include "reports/text.h"
 
 /* GitHub shows a job summary of at most 1 MiB. */
-enum { MAX_FULL_FINDINGS = 20, MAX_LISTED_FINDINGS = 200 };
+enum { MAX_FULL_FINDINGS = 20, MAX_FULL_BYTES = 256 * 1024, MAX_LISTED_FINDINGS = 200 };
 
-/* Names and messages come from users and compilers, and must stay text. */
+static bool is_markup(const char *text, const char *at)
+{
+    if (*at == '_') /* inside a word, as in x86_64, it is not emphasis */
+        return at == text || !g_ascii_isalnum(at[-1]) || !g_ascii_isalnum(at[1]);
+    if (*at == '.') /* this and "://" start a link */
+        return at - text >= 3 && g_ascii_strncasecmp(at - 3, "www", 3) == 0;
+    return g_str_has_prefix(at, "://") || strchr("\\`*[]<>&#|~@$", *at) != NULL;
+}
+
+/* Names and messages come from users and compilers, and must stay text, on one line. */
 static void append_escaped(GString *out, const char *text)
 {
-    for (; *text != '\0'; text++) {
-        if (strchr("\\`*_[]<>&#|~@$", *text) != NULL)
+    for (const char *at = text; *at != '\0'; at++) {
+        if (is_markup(text, at))
             g_string_append_c(out, '\\');
-        g_string_append(out, *text == '\n' ? "\n\n" : (char[]){*text, '\0'});
+        g_string_append_c(out, *at == '\n' ? ' ' : *at);
     }
+}
+
+static char *finish(GString *out)
+{
+    char *text = printable(out->str);
+
+    g_string_free(out, TRUE);
+    return text;
 }
 
 static void append_block(GString *out, const char *language, const char *text)
@@ -86,7 +103,12 @@ static void append_essentials(GString *out, const Finding *finding, const char *
     append_block(g_string_append_c(out, '\n'), "c", finding->declaration);
     append_table(text, &finding->table, "");
     append_block(out, "", text->str);
+    char *blame = strstr(verdict, "\nAt fault: ");
+
+    if (blame != NULL)
+        *blame++ = '\0';
     append_paragraph(out, "", verdict);
+    append_paragraph(out, "", blame ? blame : "");
 }
 
 char *finding_markdown(const Finding *finding)
@@ -108,7 +130,7 @@ char *finding_markdown(const Finding *finding)
     if (finding->reproducer != NULL)
         append_reproducer(out, finding);
     g_string_append_printf(out, "\nFound by crosscall as `%s`.\n", finding->id);
-    return g_string_free(out, FALSE);
+    return finish(out);
 }
 
 static void append_listed(GString *out, const Finding *finding)
@@ -116,10 +138,19 @@ static void append_listed(GString *out, const Finding *finding)
     g_autofree char *title = finding_title(finding);
 
     g_string_append_printf(out, "- `%s`: ", finding->id);
-    append_escaped(out, g_strdelimit(title, "\n", ' '));
+    append_escaped(out, title);
     if (finding->not_replayed != NULL)
         append_escaped(g_string_append(out, "; not replayed: "), finding->not_replayed);
     g_string_append_c(out, '\n');
+}
+
+static void append_in_full(GString *out, const Finding *finding)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    append_essentials(g_string_append(out, "\n### "), finding, finding->id);
+    append_sightings(text, finding);
+    append_block(out, "", text->str);
 }
 
 static void append_findings(GString *out, const Run *run, Standing standing, const char *heading)
@@ -134,8 +165,12 @@ static void append_findings(GString *out, const Run *run, Standing standing, con
             continue;
         if (count++ == 0)
             append_paragraph(out, "## ", heading);
+        if (count <= in_full && out->len > MAX_FULL_BYTES)
+            in_full = count - 1;
+        if (count == in_full + 1 && in_full > 0)
+            append_paragraph(out, "### ", "Further findings");
         if (count <= in_full)
-            append_essentials(g_string_append(out, "\n### "), finding, finding->id);
+            append_in_full(out, finding);
         else if (count <= MAX_LISTED_FINDINGS)
             append_listed(g_string_append(out, count == in_full + 1 ? "\n" : ""), finding);
     }
@@ -155,6 +190,34 @@ static void append_unexercised(GString *out, const TargetRun *target)
             append_escaped(g_string_append(out, "\n- "), rule->rule);
     }
     g_string_append_c(out, '\n');
+}
+
+static void append_sides(GString *out, const TargetRun *target)
+{
+    append_escaped(g_string_append(out, "- "), target->target);
+    for (unsigned i = 0; i < target->sides->len; i++) {
+        const SideFacts *side = &g_array_index(target->sides, SideFacts, i);
+
+        append_escaped(g_string_append(out, i == 0 ? ": " : ", "), side->name);
+        if (side->version != NULL) {
+            append_escaped(g_string_append(out, " ("), side->version);
+            g_string_append_c(out, ')');
+        }
+    }
+    g_string_append_c(out, '\n');
+}
+
+/* What it takes to run it again. */
+static void append_setting(GString *out, const Run *run)
+{
+    g_string_append_printf(out, "\nTook %.1f s", run->elapsed_s);
+    if (run->has_seed)
+        g_string_append_printf(out, " with `--seed %" PRIu64 "`", run->seed);
+    if (run->against != NULL)
+        append_escaped(g_string_append(out, ", against "), run->against);
+    g_string_append(out, ". The sides:\n\n");
+    for (unsigned i = 0; i < run->targets->len; i++)
+        append_sides(out, run->targets->pdata[i]);
 }
 
 char *run_markdown(const Run *run)
@@ -177,10 +240,11 @@ char *run_markdown(const Run *run)
                                target_run_count(target, STANDING_FIXED),
                                target_run_exercised_rules(target), target->rules->len);
     }
+    append_setting(out, run);
     append_findings(out, run, STANDING_NEW, "New");
     append_findings(out, run, STANDING_FIXED, "Fixed");
     append_findings(out, run, STANDING_KNOWN, "Known, but not replayed");
     for (unsigned i = 0; i < run->targets->len; i++)
         append_unexercised(out, run->targets->pdata[i]);
-    return g_string_free(out, FALSE);
+    return finish(out);
 }

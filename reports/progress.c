@@ -73,7 +73,7 @@ void progress_add_signatures(Progress *progress, unsigned count)
 
 void progress_add_finding(Progress *progress, const Finding *finding)
 {
-    g_autofree char *title = finding_title(finding);
+    g_autofree char *raw = finding_title(finding), *title = printable(raw);
 
     g_mutex_lock(&progress->lock);
     progress->findings++;

@@ -5,6 +5,27 @@
 
 enum { PAGE_COLUMNS = 100, GAP = 3, TITLE_FEATURES = 3, MAX_FULL_FINDINGS = 12, MAX_LISTED = 8 };
 
+/* XML cannot hold control characters, Markdown takes a carriage return for a new line, and a
+ * terminal obeys them. */
+char *printable(const char *text)
+{
+    enum { CONTROL_PICTURES = 0x2400, REPLACEMENT = 0xfffd };
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    GString *out = g_string_new(NULL);
+
+    for (const char *at = valid; *at != '\0'; at = g_utf8_next_char(at)) {
+        gunichar c = g_utf8_get_char(at);
+        bool reorders = (c >= 0x202a && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+
+        if (c < ' ' && c != '\n' && c != '\t')
+            c += CONTROL_PICTURES;
+        else if ((c >= 0x7f && c <= 0x9f) || reorders || c == 0xfffe || c == 0xffff)
+            c = REPLACEMENT;
+        g_string_append_unichar(out, c);
+    }
+    return g_string_free(out, FALSE);
+}
+
 /* "a", "a and b", "a, b and c". */
 static void append_list(GString *out, const char *const *items, unsigned count)
 {
@@ -169,32 +190,38 @@ static void append_section(GString *out, const char *text)
     }
 }
 
+void append_sightings(GString *out, const Finding *finding)
+{
+    Finding shown = *finding;
+
+    shown.pair_count = MIN(finding->pair_count, finding->table.column_count > 0 ? 2 : 4);
+    append_pairs(out, &shown, "");
+    if (shown.pair_count < finding->pair_count)
+        g_string_append_printf(out, "(%u pairs fail in all)\n", finding->pair_count);
+    if (finding->reproducer != NULL && finding->reproducer->trial == TRIAL_DID_NOT_SHOW)
+        g_string_append(out, "Its repro.sh did not show the failure.\n");
+    if (!finding->is_reduced && finding->patterns->len > 0)
+        g_string_append(out, "The run stopped before this was reduced.\n");
+    if (finding->functions->len > 0) {
+        g_string_append(out, "Shown by ");
+        append_list(out, (const char *const *)finding->functions->pdata,
+                    MIN(finding->functions->len, MAX_LISTED));
+        g_string_append_printf(
+            out, finding->functions->len > MAX_LISTED ? ", of %u functions.\n" : ".\n",
+            finding->functions->len);
+    }
+}
+
 void append_details(GString *out, const Finding *finding)
 {
     g_autofree char *verdict = finding_verdict(finding);
     g_autoptr(GString) text = g_string_new(NULL);
-    Finding shown = *finding;
 
     append_section(out, finding->declaration);
     append_table(text, &finding->table, "");
     append_section(out, text->str);
     append_section(out, verdict);
-    shown.pair_count = MIN(finding->pair_count, text->len > 0 ? 2 : 4);
-    append_pairs(g_string_truncate(text, 0), &shown, "");
-    if (shown.pair_count < finding->pair_count)
-        g_string_append_printf(text, "(%u pairs fail in all)\n", finding->pair_count);
-    if (finding->reproducer != NULL && finding->reproducer->trial == TRIAL_DID_NOT_SHOW)
-        g_string_append(text, "Its repro.sh did not show the failure.\n");
-    if (!finding->is_reduced && finding->patterns->len > 0)
-        g_string_append(text, "The run stopped before this was reduced.\n");
-    if (finding->functions->len > 0) {
-        g_string_append(text, "Shown by ");
-        append_list(text, (const char *const *)finding->functions->pdata,
-                    MIN(finding->functions->len, MAX_LISTED));
-        g_string_append_printf(
-            text, finding->functions->len > MAX_LISTED ? ", of %u functions.\n" : ".\n",
-            finding->functions->len);
-    }
+    append_sightings(g_string_truncate(text, 0), finding);
     append_section(out, text->str);
     g_string_append_c(out, '\n');
 }
@@ -300,4 +327,7 @@ void append_run(GString *out, const Run *run, const char *folder)
         g_string_append_printf(out, " with --seed %" PRIu64, run->seed);
     g_string_append_printf(out, ". The reports%s are in %s\n",
                            findings->len > 0 ? " and each finding's folder" : "", folder);
+    g_autofree char *text = printable(out->str);
+
+    g_string_assign(out, text);
 }

@@ -3,6 +3,8 @@
 
 #include "corpus/run.h"
 
+/* With a visible stand-in for each control character but newline and tab. The caller frees it. */
+char *printable(const char *text);
 /* One line. The caller frees it. */
 char *finding_title(const Finding *finding);
 /* Who is at fault and by which rule, or why nobody is. The caller frees it. */
@@ -13,6 +15,8 @@ void append_indented(GString *out, const char *text, const char *indent);
 void append_table(GString *out, const Table *table, const char *indent);
 /* A line for each failing pair. */
 void append_pairs(GString *out, const Finding *finding, const char *indent);
+/* The first few of those lines, and what else tells where it showed. */
+void append_sightings(GString *out, const Finding *finding);
 /* All but the title, indented. */
 void append_details(GString *out, const Finding *finding);
 /* How many signatures and findings, in a line. The caller frees it. */
