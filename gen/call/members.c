@@ -75,6 +75,9 @@ static void paint(const Painter *painter, const Type *type, const char *path, co
         for (unsigned i = 0; i < type->count && painter->spans->len < painter->end; i++)
             paint(painter, type->element, inner, arena_printf(arena, "%s[%u]", name, i),
                   offset_bits + 8 * i * fact_of(painter, FACT_SIZE, inner));
+    } else if (type->kind == TYPE_ARRAY) {
+        add_span(painter, offset_bits, 8 * fact_of(painter, FACT_SIZE, path),
+                 arena_printf(arena, "%s[0..%u]", name, (unsigned)type->count - 1));
     } else {
         const char *text = type->kind == TYPE_SCALAR
                                ? printer_declaration(painter->printer, type, name)
@@ -99,7 +102,15 @@ void append_member_spans(Arena *arena, const Signature *signature, unsigned valu
                        {print_value_name(arena, NAMES_USERS, signature, value), row},
                        spans,
                        spans->len + MAX_SPANS};
+    unsigned size_bits = 8 * fact_of(&painter, FACT_SIZE, "");
 
-    add_span(&painter, 0, 8 * fact_of(&painter, FACT_SIZE, ""), "");
+    add_span(&painter, 0, size_bits, "");
     paint(&painter, signature->values[value].type, "", "", 0);
+    if (spans->len >= painter.end) {
+        /* Members that were left out must not pass for padding. */
+        const Span *last = &g_array_index(spans, Span, spans->len - 1);
+        unsigned end_bits = MIN(last->offset_bits + last->size_bits, size_bits);
+
+        add_span(&painter, end_bits, size_bits - end_bits, "...");
+    }
 }

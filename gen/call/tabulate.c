@@ -189,7 +189,7 @@ static void fill_placement(Grid *grid, bool shows_all)
         unsigned value = i % signature->value_count, first = grid->columns->len;
         unsigned first_span = grid->spans->len;
 
-        add_members(grid, value, grid->lines, "type");
+        add_members(grid, value, grid->lines, ""); /* a row that no side can be named after */
         add_placement_columns(grid, value);
         if (shows_all || !type_is_filler(signature->values[value].type))
             continue;
