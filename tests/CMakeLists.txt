@@ -1,6 +1,6 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
-add_library(support STATIC support/engine.c support/program.c)
+add_library(support STATIC support/browser.c support/engine.c support/program.c)
 target_link_libraries(support PUBLIC core PkgConfig::CMOCKA)
 target_compile_definitions(support PUBLIC
   CROSSCALL_PROGRAM="$<TARGET_FILE:crosscall>" SHIPPED="${PROJECT_SOURCE_DIR}/corpus/shipped/"
