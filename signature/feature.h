@@ -65,6 +65,11 @@ typedef uint64_t FeatureSet;
 #define FEATURE_BIT(feature) ((FeatureSet)1 << (feature))
 #define HAS(name) FEATURE_BIT(FEATURE_##name)
 
+/* The features that have no rules or corners of their own. */
+#define ORDINARY_FEATURES                                                                          \
+    (HAS(FLOATS) | HAS(STRUCTS) | HAS(POINTERS) | HAS(FUNCTION_POINTERS) | HAS(ARRAYS) |           \
+     HAS(BOOL) | HAS(UNIONS) | HAS(TYPED_BIT_FIELDS))
+
 /* The values of `--types`; each includes those before it. */
 typedef enum { DIALECT_ISO, DIALECT_GNU, DIALECT_ALL } Dialect;
 

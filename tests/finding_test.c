@@ -51,13 +51,24 @@ TEST(the_forms_of_one_cause_are_one_finding)
         "struct P { int : 9; }; struct { struct P a[3][3]; } f(void);"
         "struct { long : 64; long : 64; long : 1; } g(void);",
         "void f(struct { _Float16 a, b; long c[0]; int d; });"
-        "void g(struct { _Float16 a, b; _Alignas(8) int d; });"};
+        "void g(struct { _Float16 a, b; _Alignas(8) int d; });",
+        "void f(struct { struct __attribute__((packed)) { short a; char b; } e[2]; });"
+        "void g(struct { struct { char a; _Float16 b, c; } e[2]; });"};
 
     for (size_t i = 0; i < G_N_ELEMENTS(FORMS); i++) {
         json_t *finding = only_finding(CHECK(FORMS[i], "x86_64", GCC_AND("clang-22")));
 
         assert_int_equal(json_array_size(json_object_get(finding, "functions")), 2);
     }
+}
+
+TEST(two_wrong_sides_lead_to_the_simplest_form_too)
+{
+    json_t *finding = only_finding(CHECK(
+        "void f(int, ...); void crosscall_varargs_f(struct { _Float16 a, b; _Alignas(8) int c; });",
+        "x86_64", "-c", "clang-22 -O0", "-c", "clang-22 -O2"));
+
+    assert_null(strstr(member(finding, "declaration"), "..."));
 }
 
 TEST(the_minority_can_be_right)
@@ -249,6 +260,7 @@ int main(void)
         PROGRAM_TEST(a_finding_shows_places_rule_and_neighbour),
         PROGRAM_TEST(the_reproducer_suits_git_bisect),
         PROGRAM_TEST(the_forms_of_one_cause_are_one_finding),
+        PROGRAM_TEST(two_wrong_sides_lead_to_the_simplest_form_too),
         PROGRAM_TEST(the_minority_can_be_right),
         PROGRAM_TEST(the_engine_alone_can_disagree),
         PROGRAM_TEST(where_the_abi_is_silent_there_are_camps),

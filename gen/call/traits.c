@@ -27,6 +27,7 @@ const char *const SHAPE_NAMES[] = {"floating",
                                    "floating-lanes",
                                    "integer-lanes",
                                    "mixed",
+                                   "uneven-array",
                                    "record",
                                    "bare",
                                    "small",
@@ -91,6 +92,13 @@ uint64_t type_shapes(Layouts *layouts, const Type *type)
         return record_shapes(layouts, type);
     if (type_is_vector(type))
         return shapes | SHAPE_FLOATING | vector_shapes(layouts, type);
+    if (type->kind == TYPE_ARRAY) {
+        const Type *element = type_bare(type->element);
+
+        return shapes | when(type->count > 1 && layout_size(layouts, element) % 8 != 0 &&
+                                 (type_is_record(element) || element->kind == TYPE_COMPLEX),
+                             SHAPE_UNEVEN_ARRAY);
+    }
     if (type->kind == TYPE_ALIGNED) {
         unsigned natural = layout_of(layouts, type->element)->align_bytes;
 
@@ -190,10 +198,13 @@ Traits call_needs(Scope scope, const Case *subject, Symptom symptom)
     return traits;
 }
 
-/* A rare feature tends to go wrong in one way, whatever is built around it. The common ones have
- * many corners, which only the shapes tell apart. */
+/* A rare feature tends to go wrong in one way whatever is built around it, as does an uneven array
+ * whatever makes it so. The common features have many corners, which only the shapes tell apart. */
 Traits call_essence(Traits needs)
 {
+    if (needs.shapes & SHAPE_UNEVEN_ARRAY)
+        return (Traits){HAS(ARRAYS),
+                        needs.shapes & (SHAPE_UNEVEN_ARRAY | SHAPE_RESULT | SHAPE_VARIADIC)};
     if (needs.features >= HAS(ALIGNED_TYPEDEFS) && !(needs.shapes & SHAPE_VALUELESS))
         needs.shapes &= SHAPE_RECORD | SHAPE_BARE | SHAPE_RESULT | SHAPE_VARIADIC |
                         SHAPE_LOWERED_ALIGNMENT | SHAPE_RAISED_ALIGNMENT | SHAPE_ATOMIC_RECORD;

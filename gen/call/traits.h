@@ -23,19 +23,20 @@ typedef enum {
     SHAPE_ODD_LANES = 1 << 13,
     SHAPE_FLOATING_LANES = 1 << 14,
     SHAPE_INTEGER_LANES = 1 << 15,
-    SHAPE_MIXED = 1 << 16, /* floating and other members side by side */
+    SHAPE_MIXED = 1 << 16,        /* floating and other members side by side */
+    SHAPE_UNEVEN_ARRAY = 1 << 17, /* of composites that lie differently in their registers */
     /* The value as a whole. */
-    SHAPE_RECORD = 1 << 17,
-    SHAPE_BARE = 1 << 18,
-    SHAPE_SMALL = 1 << 19,
-    SHAPE_LARGE = 1 << 20,
-    SHAPE_OVER_ALIGNED = 1 << 21,
-    SHAPE_NARROW = 1 << 22,    /* a scalar that is smaller than a filler */
-    SHAPE_VALUELESS = 1 << 23, /* all of its bytes are padding */
+    SHAPE_RECORD = 1 << 18,
+    SHAPE_BARE = 1 << 19,
+    SHAPE_SMALL = 1 << 20,
+    SHAPE_LARGE = 1 << 21,
+    SHAPE_OVER_ALIGNED = 1 << 22,
+    SHAPE_NARROW = 1 << 23,    /* a scalar that is smaller than a filler */
+    SHAPE_VALUELESS = 1 << 24, /* all of its bytes are padding */
     /* Its place in the call. The Edges follow. */
-    SHAPE_RESULT = 1 << 24,
-    SHAPE_VARIADIC = 1 << 25,
-    SHAPE_FIRST_EDGE = 1 << 26,
+    SHAPE_RESULT = 1 << 25,
+    SHAPE_VARIADIC = 1 << 26,
+    SHAPE_FIRST_EDGE = 1 << 27,
 } Shapes;
 
 /* By bit. Baselines store them, so a name keeps its meaning. */
@@ -43,11 +44,6 @@ extern const char *const SHAPE_NAMES[];
 
 /* The ways in which a vector can differ from one of 8 or 16 bytes with several lanes. */
 #define ODD_VECTOR_SHAPES (SHAPE_TINY_VECTOR | SHAPE_WIDE_VECTOR | SHAPE_ONE_LANE | SHAPE_ODD_LANES)
-
-/* The features that have no rules or corners of their own. */
-#define ORDINARY_FEATURES                                                                          \
-    (HAS(FLOATS) | HAS(STRUCTS) | HAS(POINTERS) | HAS(FUNCTION_POINTERS) | HAS(ARRAYS) |           \
-     HAS(BOOL) | HAS(UNIONS) | HAS(TYPED_BIT_FIELDS))
 
 /* Those that hold somewhere in the type. */
 uint64_t type_shapes(Layouts *layouts, const Type *type);

@@ -155,9 +155,10 @@ static const char *likeness_of(Arena *arena, const Checker *checker, const Evide
                                SideSet at_fault, const Finding *finding)
 {
     SideSet compilers = SIDE_BIT(checker->platform->compiler_count) - 1;
-    FeatureSet features = finding->features & ~HAS(VARARGS);
-    const char *rarest = features ? feature_name(features_rarest(features)) : "";
-    const char *ground = at_fault == 0 && finding->silence ? finding->silence : rarest;
+    FeatureSet features = finding->features & ~(ORDINARY_FEATURES | HAS(VARARGS));
+    const char *oddity = features ? feature_name(features_commonest(features))
+                                  : features_text(arena, finding->features);
+    const char *ground = at_fault == 0 && finding->silence ? finding->silence : oddity;
 
     g_autofree char *blamed = g_strjoinv("\n", (char **)finding->at_fault);
     g_autofree char *all = g_strjoin(

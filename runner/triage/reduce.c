@@ -82,6 +82,22 @@ static bool fails_alike(const Reduction *reduction, const Outcome *outcome)
            (!reduction->is_settled || (is_settled(reduction, outcome) && blames_alike));
 }
 
+/* Two sides that are both wrong disagree only in some forms of their fault, which may not be the
+ * simplest. Against the engine they fail in all. */
+static void prefer_engine(Reduction *reduction)
+{
+    const Platform *platform = reduction->checker->platform;
+    Failure *witness = &reduction->witness;
+    int engine = platform_engine_of(platform, witness->callee);
+
+    if (engine < 0 || platform->reference >= 0 || failure_sides(witness) & ~reduction->at_fault)
+        return;
+    const Failure *breach = outcome_failure(&reduction->outcome, (unsigned)engine, witness->callee);
+
+    if (breach != NULL && essence(breach->symptom) == essence(witness->symptom))
+        witness->caller = (unsigned)engine;
+}
+
 static void step_to(Reduction *reduction, const Case *subject, const Outcome *outcome)
 {
     const Suite *suite = reduction->checker->suite;
@@ -94,6 +110,7 @@ static void step_to(Reduction *reduction, const Case *subject, const Outcome *ou
     reduction->step = step;
     reduction->is_settled = is_settled(reduction, outcome);
     reduction->at_fault = blamed(reduction, outcome);
+    prefer_engine(reduction);
     reduction->next = 0;
     g_ptr_array_set_size(reduction->candidates, 0);
     suite->shrink(step, scope, reduction->current, reduction->witness.symptom,
