@@ -15,6 +15,7 @@ typedef enum { IN_GENERAL = 1, IN_VECTOR = 2, IN_MEMORY = 4 } Places;
 typedef struct {
     unsigned integer, floating;
     uint64_t widest_bytes; /* of the scalars and vectors in them */
+    bool has_half;         /* a floating part that is narrower than a word */
 } Words;
 
 typedef struct {
@@ -57,7 +58,7 @@ static uint64_t family_of(Layouts *layouts, const Type *type)
         return (vector_shapes(layouts, type) & ODD_VECTOR_SHAPES) != 0;
     if (type->kind == TYPE_ALIGNED)
         return HASH(type->kind, type->align_bytes < layout_of(layouts, type->element)->align_bytes,
-                    0);
+                    type->element->kind == TYPE_SCALAR);
     return HASH(type->kind, layout_size(layouts, type) == 0, type->is_flexible,
                 (type->features & HAS(PADDING_ONLY)) != 0);
 }
@@ -68,12 +69,20 @@ static uint64_t head_of(const Type *record)
                 record->pack_bytes > 0);
 }
 
+static int compare(uint64_t a, uint64_t b)
+{
+    return (a > b) - (a < b);
+}
+
 static uint64_t member_family(Layouts *layouts, const Member *member)
 {
-    return member->is_bit_field
-               ? HASH(member->type->kind == TYPE_ALIGNED, layout_size(layouts, member->type) > 8,
-                      member->is_unnamed, member->width_bits == 0, 0)
-               : family_of(layouts, member->type);
+    return member->is_bit_field ? HASH(member->type->kind == TYPE_ALIGNED
+                                           ? 2 + compare(member->type->align_bytes,
+                                                         layout_size(layouts, member->type))
+                                           : 0,
+                                       layout_size(layouts, member->type) > 8, member->is_unnamed,
+                                       member->width_bits == 0, 0)
+                                : family_of(layouts, member->type);
 }
 
 static void add_words(Layouts *layouts, const Type *type, uint64_t offset, Words *words)
@@ -99,12 +108,8 @@ static void add_words(Layouts *layouts, const Type *type, uint64_t offset, Words
         for (uint64_t at = offset; at < end; at++)
             *kind |= 1U << at / WORD_BYTES;
         words->widest_bytes = MAX(words->widest_bytes, layout->size_bytes);
+        words->has_half |= kind == &words->floating && layout->size_bytes < WORD_BYTES;
     }
-}
-
-static int compare(uint64_t a, uint64_t b)
-{
-    return (a > b) - (a < b);
 }
 
 /* What the rules of layout ask about a member that follows bit `end_bits`. */
@@ -127,9 +132,15 @@ static void cover_layout(const Walk *walk, const Type *record, const Member *mem
     COVER(walk->coverage, LEVEL_PARTS, head_of(record), family, member->is_packed);
     COVER(walk->coverage, level, head_of(record), family, member->is_packed, attribute, straddles,
           straddles && fitted, end_bits % (8 * (uint64_t)layout->align_bytes) != 0);
-    if (member->is_bit_field)
-        COVER(walk->coverage, LEVEL_PAIRS, head_of(record), family, attribute, end_bits == 0,
-              unit_bits, member->width_bits == round_up_to_power_of_2(MAX(member->width_bits, 8)));
+    if (!member->is_bit_field)
+        return;
+    /* A compiler may treat such a bit-field as the integer that it could be. */
+    bool is_whole = member->width_bits == round_up_to_power_of_2(MAX(member->width_bits, 16));
+
+    COVER(walk->coverage, LEVEL_PARTS, head_of(record), family, is_whole, end_bits == 0,
+          record->member_count == 1);
+    COVER(walk->coverage, LEVEL_PAIRS, head_of(record), family, attribute, end_bits == 0, unit_bits,
+          is_whole);
 }
 
 static void cover_type(Walk *walk, const Type *type, uint64_t offset, uint64_t within);
@@ -271,6 +282,9 @@ static void cover_value(Walk *walk, const Type *type, const ValuePlacement *valu
           walk->words.widest_bytes > 8, CLAMP(align_bytes, 8, 32),
           align_bytes < 8 && traits.shapes & SHAPE_RECORD,
           CLAMP(round_up_to_power_of_2(value->size_bytes), 8, 32));
+    if (walk->is_classified && walk->words.floating != 0)
+        COVER(coverage, LEVEL_PARTS, walk->words.integer, walk->words.floating,
+              MAX(walk->words.widest_bytes, WORD_BYTES), walk->words.has_half, walk->places);
     if (traits.shapes & SHAPE_VALUELESS)
         COVER(coverage, LEVEL_PARTS, position, value->size_bytes > SMALL_BYTES, align_bytes > 16,
               value->before.stack_bytes > 0);

@@ -28,7 +28,9 @@ static const Type *plain_member(Generator *generator)
     static const Scalar PLAIN[] = {SCALAR_CHAR,  SCALAR_SHORT, SCALAR_INT,   SCALAR_LONG,
                                    SCALAR_FLOAT, SCALAR_FLOAT, SCALAR_DOUBLE};
 
-    return type_scalar(RANDOM_PICK(&generator->random, PLAIN));
+    bool is_half = generator->allowed & HAS(FLOAT16) && random_chance(&generator->random, 10);
+
+    return type_scalar(is_half ? SCALAR_FLOAT16 : RANDOM_PICK(&generator->random, PLAIN));
 }
 
 static unsigned any_alignment(Generator *generator, unsigned least_bytes)
@@ -70,6 +72,17 @@ static const Type *wrap(Generator *generator, const Type *type, const Type *dono
     }
 }
 
+static const Type *realigned(Generator *generator, const Type *type)
+{
+    const Type *changed = generator_accept(
+        generator, (Type){.kind = TYPE_ALIGNED,
+                          .element = type,
+                          .align_bytes = any_alignment(
+                              generator, random_chance(&generator->random, 50) ? 1 : 8)});
+
+    return changed ? changed : type;
+}
+
 static Member any_bit_field(Generator *generator, const Type *type)
 {
     Random *random = &generator->random;
@@ -77,8 +90,14 @@ static Member any_bit_field(Generator *generator, const Type *type)
                      .is_bit_field = true,
                      .is_unnamed = random_chance(random, 30)};
 
-    member.width_bits =
-        random_between(random, 1, layout_value_bits(generator->layouts, member.type));
+    unsigned bits = layout_value_bits(generator->layouts, member.type);
+
+    member.width_bits = random_chance(random, 25) ? bits >> random_below(random, 3)
+                                                  : random_between(random, 1, bits);
+    if (member.is_unnamed && random_chance(random, 35))
+        member.width_bits = 0;
+    if (random_chance(random, 15))
+        member.type = realigned(generator, member.type);
     member.align_bytes = random_chance(random, 30) ? any_alignment(generator, 1) : 0;
     return member;
 }
@@ -86,7 +105,7 @@ static Member any_bit_field(Generator *generator, const Type *type)
 /* One attribute more or less, on the record or on one of its members. */
 static void edit_attribute(Generator *generator, Type *head, Member *member)
 {
-    switch (random_below(&generator->random, 7)) {
+    switch (random_below(&generator->random, 9)) {
     case 0:
         head->is_packed = !head->is_packed;
         break;
@@ -100,8 +119,15 @@ static void edit_attribute(Generator *generator, Type *head, Member *member)
     case 4:
         *member = any_bit_field(generator, member->type);
         break;
+    case 5:
+        head->is_ms_struct = !head->is_ms_struct;
+        break;
+    case 6:
+        member->type = realigned(generator, member->type);
+        break;
     default:
-        member->align_bytes = any_alignment(generator, member->is_bit_field ? 1 : 8);
+        member->align_bytes = any_alignment(
+            generator, member->is_bit_field && random_chance(&generator->random, 60) ? 1 : 8);
         member->align_spelling = ALIGN_ATTRIBUTE;
     }
 }
