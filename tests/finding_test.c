@@ -71,6 +71,16 @@ TEST(two_wrong_sides_lead_to_the_simplest_form_too)
     assert_null(strstr(member(finding, "declaration"), "..."));
 }
 
+TEST(one_feature_can_have_two_causes)
+{
+    Ran ran = CHECK("void f(_Atomic struct { int a, b, c; });"
+                    "void g(struct { _Atomic struct { long a, b; } all[1]; });",
+                    "x86_64", GCC_AND("clang-22"));
+
+    assert_string_equal(member(finding_with(ran, "declaration", "int c;"), "functions"), "[\"f\"]");
+    assert_string_equal(member(finding_with(ran, "declaration", "[1]"), "functions"), "[\"g\"]");
+}
+
 TEST(the_minority_can_be_right)
 {
     json_t *finding = only_finding(CHECK(SPLIT, "x86_64", GCC_AND("a=clang-14 -O0"), "-c",
@@ -261,6 +271,7 @@ int main(void)
         PROGRAM_TEST(the_reproducer_suits_git_bisect),
         PROGRAM_TEST(the_forms_of_one_cause_are_one_finding),
         PROGRAM_TEST(two_wrong_sides_lead_to_the_simplest_form_too),
+        PROGRAM_TEST(one_feature_can_have_two_causes),
         PROGRAM_TEST(the_minority_can_be_right),
         PROGRAM_TEST(the_engine_alone_can_disagree),
         PROGRAM_TEST(where_the_abi_is_silent_there_are_camps),

@@ -28,6 +28,7 @@ const char *const SHAPE_NAMES[] = {"floating",
                                    "integer-lanes",
                                    "mixed",
                                    "uneven-array",
+                                   "odd-atomic",
                                    "record",
                                    "bare",
                                    "small",
@@ -105,8 +106,13 @@ uint64_t type_shapes(Layouts *layouts, const Type *type)
         return shapes | when(type->align_bytes < natural, SHAPE_LOWERED_ALIGNMENT) |
                when(type->align_bytes > natural, SHAPE_RAISED_ALIGNMENT);
     }
+    if (type->kind == TYPE_ATOMIC) {
+        uint64_t size_bytes = layout_size(layouts, type->element);
+
+        return shapes | when(type_is_record(type_bare(type)), SHAPE_ATOMIC_RECORD) |
+               when(size_bytes != round_up_to_power_of_2(size_bytes), SHAPE_ODD_ATOMIC);
+    }
     return shapes | when(type_is_floating(type), SHAPE_FLOATING) |
-           when(type->kind == TYPE_ATOMIC && type_is_record(type_bare(type)), SHAPE_ATOMIC_RECORD) |
            when(type->kind == TYPE_BITINT && type->count > 64, SHAPE_BITINT_OVER_64);
 }
 
@@ -207,7 +213,8 @@ Traits call_essence(Traits needs)
                         needs.shapes & (SHAPE_UNEVEN_ARRAY | SHAPE_RESULT | SHAPE_VARIADIC)};
     if (needs.features >= HAS(ALIGNED_TYPEDEFS) && !(needs.shapes & SHAPE_VALUELESS))
         needs.shapes &= SHAPE_RECORD | SHAPE_BARE | SHAPE_RESULT | SHAPE_VARIADIC |
-                        SHAPE_LOWERED_ALIGNMENT | SHAPE_RAISED_ALIGNMENT | SHAPE_ATOMIC_RECORD;
+                        SHAPE_LOWERED_ALIGNMENT | SHAPE_RAISED_ALIGNMENT | SHAPE_ATOMIC_RECORD |
+                        SHAPE_ODD_ATOMIC;
     return needs;
 }
 

@@ -25,18 +25,19 @@ typedef enum {
     SHAPE_INTEGER_LANES = 1 << 15,
     SHAPE_MIXED = 1 << 16,        /* floating and other members side by side */
     SHAPE_UNEVEN_ARRAY = 1 << 17, /* of composites that lie differently in their registers */
+    SHAPE_ODD_ATOMIC = 1 << 18,   /* of a size that is no power of two */
     /* The value as a whole. */
-    SHAPE_RECORD = 1 << 18,
-    SHAPE_BARE = 1 << 19,
-    SHAPE_SMALL = 1 << 20,
-    SHAPE_LARGE = 1 << 21,
-    SHAPE_OVER_ALIGNED = 1 << 22,
-    SHAPE_NARROW = 1 << 23,    /* a scalar that is smaller than a filler */
-    SHAPE_VALUELESS = 1 << 24, /* all of its bytes are padding */
+    SHAPE_RECORD = 1 << 19,
+    SHAPE_BARE = 1 << 20,
+    SHAPE_SMALL = 1 << 21,
+    SHAPE_LARGE = 1 << 22,
+    SHAPE_OVER_ALIGNED = 1 << 23,
+    SHAPE_NARROW = 1 << 24,    /* a scalar that is smaller than a filler */
+    SHAPE_VALUELESS = 1 << 25, /* all of its bytes are padding */
     /* Its place in the call. The Edges follow. */
-    SHAPE_RESULT = 1 << 25,
-    SHAPE_VARIADIC = 1 << 26,
-    SHAPE_FIRST_EDGE = 1 << 27,
+    SHAPE_RESULT = 1 << 26,
+    SHAPE_VARIADIC = 1 << 27,
+    SHAPE_FIRST_EDGE = 1 << 28,
 } Shapes;
 
 /* By bit. Baselines store them, so a name keeps its meaning. */
