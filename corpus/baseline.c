@@ -14,15 +14,6 @@ static bool speaks_for(const Run *run, const char *target, const char *side)
                                     target_run_side(run_target(run, target), side) != NULL);
 }
 
-static bool lists_pair(const Finding *finding, const FailingPair *pair)
-{
-    for (unsigned i = 0; i < finding->pair_count; i++)
-        if (g_str_equal(finding->pairs[i].caller, pair->caller) &&
-            g_str_equal(finding->pairs[i].callee, pair->callee))
-            return true;
-    return false;
-}
-
 /* Adds the earlier pairs and blame on which this run cannot speak. */
 static void keep_unseen(Arena *arena, const Run *run, const Finding *earlier, Finding *finding)
 {
@@ -34,8 +25,9 @@ static void keep_unseen(Arena *arena, const Run *run, const Finding *earlier, Fi
     finding->pairs = memcpy(pairs, finding->pairs, finding->pair_count * sizeof *pairs);
     for (const FailingPair *pair = earlier->pairs; pair < earlier->pairs + earlier->pair_count;
          pair++)
-        if (!lists_pair(finding, pair) && (!speaks_for(run, finding->target, pair->caller) ||
-                                           !speaks_for(run, finding->target, pair->callee)))
+        if (!finding_lists_pair(finding, pair) &&
+            (!speaks_for(run, finding->target, pair->caller) ||
+             !speaks_for(run, finding->target, pair->callee)))
             pairs[finding->pair_count++] = *pair;
     finding->at_fault = memcpy(at_fault, finding->at_fault, count * sizeof *at_fault);
     for (const char *const *side = earlier->at_fault; *side != NULL; side++)

@@ -43,14 +43,19 @@ const char *finding_id(Arena *arena, const Finding *finding)
     return arena_printf(arena, "%s-%s", finding->target, short_digest(arena, identity));
 }
 
-bool finding_has_pair(const Finding *finding, const char *side, const char *other)
+bool finding_lists_pair(const Finding *finding, const FailingPair *pair)
 {
-    for (const FailingPair *pair = finding->pairs; pair < finding->pairs + finding->pair_count;
-         pair++)
-        if ((g_str_equal(pair->caller, side) && g_str_equal(pair->callee, other)) ||
-            (g_str_equal(pair->caller, other) && g_str_equal(pair->callee, side)))
+    for (unsigned i = 0; i < finding->pair_count; i++)
+        if (g_str_equal(finding->pairs[i].caller, pair->caller) &&
+            g_str_equal(finding->pairs[i].callee, pair->callee))
             return true;
     return false;
+}
+
+bool finding_has_pair(const Finding *finding, const char *side, const char *other)
+{
+    return finding_lists_pair(finding, &(FailingPair){side, other}) ||
+           finding_lists_pair(finding, &(FailingPair){other, side});
 }
 
 static int rank(const Finding *finding)

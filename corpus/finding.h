@@ -89,6 +89,7 @@ bool kind_is_compilers(Kind kind);
 const char *short_digest(Arena *arena, const char *text);
 /* From the target, variant, suite, kind and declaration, and nothing else. */
 const char *finding_id(Arena *arena, const Finding *finding);
+bool finding_lists_pair(const Finding *finding, const FailingPair *pair);
 /* In either direction. */
 bool finding_has_pair(const Finding *finding, const char *side, const char *other);
 /* For sorting pointers to findings: new ones first; then standard C that breaks a rule first, and

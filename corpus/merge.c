@@ -34,16 +34,20 @@ static bool includes_all(const char *const *texts, const char *const *wanted)
     return *wanted == NULL;
 }
 
+static bool read_pattern(const Finding *finding, unsigned index, Traits *traits)
+{
+    return index < finding->patterns->len &&
+           traits_read(finding->patterns->pdata[index], CALL_SUITE.shape_names, traits);
+}
+
 static bool has_pattern_of(const Finding *form, const Finding *cause)
 {
-    g_auto(GStrv) own = g_strsplit(form->patterns->len ? form->patterns->pdata[0] : "", " ", 0);
+    bool blames_alike = (form->at_fault[0] == NULL) == (cause->at_fault[0] == NULL);
+    Traits own = {0, 0}, pattern = {0, 0};
 
-    for (unsigned i = 0; i < cause->patterns->len; i++) {
-        g_auto(GStrv) pattern = g_strsplit(cause->patterns->pdata[i], " ", 0);
-
-        if (includes_all((const char *const *)own, (const char *const *)pattern))
+    for (unsigned i = 0; read_pattern(form, 0, &own) && read_pattern(cause, i, &pattern); i++)
+        if (traits_include(own, blames_alike ? CALL_SUITE.essence(pattern) : pattern))
             return true;
-    }
     return false;
 }
 
@@ -83,15 +87,6 @@ static void add_missing(GPtrArray *to, const GPtrArray *from)
             g_ptr_array_add(to, from->pdata[i]);
 }
 
-static bool lists_pair(const Finding *finding, const FailingPair *pair)
-{
-    for (unsigned i = 0; i < finding->pair_count; i++)
-        if (g_str_equal(finding->pairs[i].caller, pair->caller) &&
-            g_str_equal(finding->pairs[i].callee, pair->callee))
-            return true;
-    return false;
-}
-
 /* Runs with other sides see other pairs fail on one declaration. */
 static void add_sides(Arena *arena, Finding *cause, const Finding *same)
 {
@@ -102,7 +97,7 @@ static void add_sides(Arena *arena, Finding *cause, const Finding *same)
 
     cause->pairs = memcpy(pairs, cause->pairs, cause->pair_count * sizeof *pairs);
     for (unsigned i = 0; i < same->pair_count; i++)
-        if (!lists_pair(cause, &same->pairs[i]))
+        if (!finding_lists_pair(cause, &same->pairs[i]))
             pairs[cause->pair_count++] = same->pairs[i];
     cause->at_fault = memcpy(at_fault, cause->at_fault, count * sizeof *at_fault);
     for (const char *const *side = same->at_fault; *side != NULL; side++) {

@@ -84,6 +84,19 @@ TEST(a_finding_stays_in_the_corpus_to_guard_against_its_return)
     finding_with(SHORT_FUZZ("2", "-c", "tcc"), "id", id);
 }
 
+TEST(a_later_and_wider_finding_drops_no_earlier_one)
+{
+    json_t *narrow = only_finding(CHECK("struct { long : 64; long : 64; long : 1; } f(void);",
+                                        "x86_64", "-c", X86_GCC, "-c", "clang-22"));
+    json_t *wide = only_finding(CHECK("void f(long, long, long, long, long, long, struct "
+                                      "__attribute__((aligned(32))) { int : 1; }, long);",
+                                      "x86_64", "-c", X86_GCC, "-c", "clang-22"));
+    Ran ran = SHORT_FUZZ("1", "-c", X86_GCC, "-c", "clang-22");
+
+    assert_contains(of_findings(ran, "id"), member(narrow, "id"));
+    assert_contains(of_findings(ran, "id"), member(wide, "id"));
+}
+
 TEST(a_file_that_cannot_be_used_is_listed_and_kept)
 {
     run_shell("mkdir -p out/corpus/folder.h; mkfifo out/corpus/pipe.h");
@@ -129,6 +142,7 @@ TEST(the_shipped_corpus_reaches_every_rule_and_can_be_left_out)
     assert_null(strstr(member(ran.report, "skipped"), "\"side\":null"));
     ran = CROSSCALL("fuzz", "--count", "60", "--seed", "1", "--target", "aarch64", "--out", "other",
                     "--no-reduce", "--no-shipped-corpus", "-c", "clang-22");
+    assert_in_range(ran.status, 0, 1);
     assert_null(strstr(read_file("other/report.json"), "bool_vector_hva"));
 }
 
@@ -140,6 +154,7 @@ int main(void)
         PROGRAM_TEST(a_case_that_adds_nothing_is_pruned_and_no_other_file_is),
         PROGRAM_TEST(the_next_run_picks_it_up_unless_it_is_unguided),
         PROGRAM_TEST(a_finding_stays_in_the_corpus_to_guard_against_its_return),
+        PROGRAM_TEST(a_later_and_wider_finding_drops_no_earlier_one),
         PROGRAM_TEST(a_file_that_cannot_be_used_is_listed_and_kept),
         PROGRAM_TEST(a_saved_finding_is_neither_run_nor_followed_out_of_the_folder),
     };

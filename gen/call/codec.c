@@ -110,7 +110,7 @@ static void code_parts(Coder *coder, Type *type, Member *members, unsigned depth
 static const Type *code_type(Coder *coder, const Type *type, unsigned depth)
 {
     Member members[MAX_PARTS];
-    Type draft = coder->written ? *type : VOID_TYPE;
+    Type draft = type ? *type : VOID_TYPE;
 
     CODE(coder, draft.kind, depth < MAX_DEPTH ? TYPE_ATOMIC : TYPE_SCALAR);
     coder->has_failed |= draft.kind == TYPE_VOID && depth > 0;

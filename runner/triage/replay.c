@@ -103,7 +103,13 @@ static bool adopt_earlier(Ledger *ledger, Replay *replay)
 
     if (replay->changed.failure_count > 0)
         return false;
-    if (reduced.witness != NULL && ledger_find(ledger, &reduced) == NULL) {
+    if (reduced.witness == NULL)
+        return true;
+    /* A later, wider finding may cover it, but what was announced stays until a baseline has it. */
+    const Cause *same = ledger_find(ledger, &reduced);
+
+    if (same == NULL || (same->finding->standing == STANDING_NEW &&
+                         !target_run_finding(ledger->results, replay->precedent->id))) {
         adopt(ledger, replay, &reduced);
         replay->cause->finding->occurrences = 1;
         progress_add_finding(ledger->progress, replay->cause->finding);
