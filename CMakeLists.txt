@@ -72,6 +72,8 @@ target_compile_definitions(crosscall PRIVATE CROSSCALL_VERSION="${PROJECT_VERSIO
 target_link_libraries(crosscall PRIVATE core)
 add_dependencies(crosscall crosscall-guide)
 
+include(cmake/install.cmake)
+
 if(BUILD_TESTING)
   # Only so that the warnings and clang-tidy see the driver.
   add_library(driver OBJECT ${driver})

@@ -11,9 +11,10 @@ esac
     BUILD_PACKAGES=(gcc libc6-dev cmake make pkgconf libglib2.0-dev libjansson-dev libclang-19-dev
         libclang-rt-19-dev libstdc++-12-dev)
     RUN_PACKAGES=(clang qemu-user "${CROSS_PACKAGES[@]}")
-    TEST_PACKAGES=(libcmocka-dev libclang-rt-dev clang-14 clang-22 tcc chromium libxml2-utils
+    TEST_PACKAGES=(libcmocka-dev libclang-rt-dev clang-14 clang-22 tcc pcc chromium libxml2-utils
         cmark-gfm)
     LINT_PACKAGES=(clang-format clang-tidy shellcheck git)
+    PACKAGING_PACKAGES=(dpkg-dev file git man-db)
 }
 
 install_missing() {
