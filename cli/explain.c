@@ -75,7 +75,12 @@ static bool explain_by_abi(GString *out, const Options *options, GError **error)
         Scope scope = {targets->pdata[i], find_variant(targets->pdata[i], options->variant)};
         g_autoptr(GArray) cases = g_array_new(FALSE, FALSE, sizeof(ParsedCase));
 
-        if (scope.variant != NULL && !read_operands(options, scope.target, cases, error))
+        if (scope.target->abi == NULL && options->wishes.targets != NULL)
+            return FAIL(error, ERROR_INPUT,
+                        "there is no engine for %s: name compilers with -c to compare them",
+                        scope.target->name);
+        if (scope.target->abi != NULL && scope.variant != NULL &&
+            !read_operands(options, scope.target, cases, error))
             return false;
         for (unsigned n = 0; n < cases->len; n++) {
             const ParsedCase *parsed = &g_array_index(cases, ParsedCase, n);
@@ -102,7 +107,8 @@ static void append_observed(GString *out, const Checker *checker, const Case *su
 
     for (unsigned i = 0; i < outcome->failure_count; i++)
         layouts_differ |= outcome->failures[i].symptom == SYMPTOM_LAYOUT;
-    for (int is_layout = layouts_differ; is_layout >= 0; is_layout--) {
+    for (int is_layout = layouts_differ || platform->target->abi == NULL; is_layout >= 0;
+         is_layout--) {
         Table table =
             CALL_SUITE.tabulate(arena, &evidence, is_layout ? TABLE_LAYOUT : TABLE_ALL_PLACEMENT);
 

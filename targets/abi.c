@@ -8,6 +8,7 @@ const VarargSpellings DEFAULT_VARARGS = {"__builtin_va_list", "__builtin_va_star
 const Placement *abi_place(Arena *arena, Layouts *layouts, const Variant *variant,
                            const Signature *signature)
 {
+    const Abi *abi = layouts_target(layouts)->abi;
     Placement *placement = ARENA_NEW(arena, Placement, 1);
 
     placement->values = ARENA_NEW(arena, ValuePlacement, signature->value_count);
@@ -20,7 +21,10 @@ const Placement *abi_place(Arena *arena, Layouts *layouts, const Variant *varian
         value->size_bytes = layout->size_bytes;
         value->align_bytes = layout->align_bytes;
         value->before = placement->used;
-        layouts_target(layouts)->abi->place(layouts, variant, signature, i, placement);
+        if (abi != NULL)
+            abi->place(layouts, variant, signature, i, placement);
+        else
+            value->silence = NO_ENGINE;
         if (layout->silence != NULL)
             value->silence = layout->silence;
         if (placement->silence == NULL)

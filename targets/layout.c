@@ -240,6 +240,15 @@ static Layout lay_out(Layouts *layouts, const Type *type)
     return layout;
 }
 
+/* A row of facts settles the standard scalars, and what is built of them without bit-fields. */
+static const char *facts_omit(const Type *type)
+{
+    return type->features &
+                   (HAS(VECTORS) | HAS(EXT_VECTORS) | HAS(BITINT) | HAS(FLOAT128) | HAS(BIT_FIELDS))
+               ? NO_ENGINE
+               : NULL;
+}
+
 const Layout *layout_of(Layouts *layouts, const Type *type)
 {
     Layout *layout = g_hash_table_lookup(layouts->known, type);
@@ -247,8 +256,9 @@ const Layout *layout_of(Layouts *layouts, const Type *type)
     if (layout == NULL) {
         layout = ARENA_NEW(layouts->arena, Layout, 1);
         *layout = lay_out(layouts, type);
-        if (layout->silence == NULL && layouts->target->abi != NULL)
-            layout->silence = layouts->target->abi->omits(layouts, type);
+        if (layout->silence == NULL)
+            layout->silence = layouts->target->abi ? layouts->target->abi->omits(layouts, type)
+                                                   : facts_omit(type);
         g_hash_table_insert(layouts->known, (void *)type, layout);
     }
     return layout;

@@ -1,14 +1,17 @@
 #include "targets/target.h"
 
-extern const Target X86_64_TARGET, AARCH64_TARGET;
+extern const Target X86_64_TARGET, AARCH64_TARGET, I686_TARGET, ARMHF_TARGET, PPC64LE_TARGET,
+    S390X_TARGET;
 
-const Target *const TARGETS[] = {&X86_64_TARGET, &AARCH64_TARGET, NULL};
+const Target *const TARGETS[] = {&X86_64_TARGET,  &AARCH64_TARGET, &I686_TARGET, &ARMHF_TARGET,
+                                 &PPC64LE_TARGET, &S390X_TARGET,   NULL};
 
 const Target *target_find(const char *name)
 {
     const Target *const *target = TARGETS;
 
-    while (*target != NULL && !g_str_equal((*target)->name, name))
+    while (*target != NULL && !g_str_equal((*target)->name, name) &&
+           !g_str_equal((*target)->triple, name))
         target++;
     return *target;
 }

@@ -16,12 +16,13 @@ typedef struct {
 typedef struct {
     const char *name;
     const char *triple;
-    const char *macro; /* predefined by its compilers */
+    const char *machine; /* a glob for what uname says on a host that runs it natively */
+    const char *macro;   /* predefined by its compilers */
     const char *emulator;
     const char *cross_packages;
     const Variant *variants; /* the base form first; the last whose macro is defined holds */
     unsigned variant_count;
-    FeatureSet lacks; /* what no compiler for this target has */
+    FeatureSet lacks; /* what is not generated for it */
 
     unsigned general_arguments, vector_arguments; /* how many go in registers */
     unsigned word_bytes;                          /* long and pointers */
@@ -31,6 +32,7 @@ typedef struct {
     unsigned max_vector_align_bytes; /* 0 for no limit */
     unsigned bitint_chunk_bytes;
     bool unnamed_bit_fields_align; /* whether they add to their record's alignment */
+    bool is_big_endian;
 
     const Abi *abi; /* NULL: compilers are only compared with each other */
 } Target;
@@ -38,4 +40,13 @@ typedef struct {
 /* NULL-terminated. */
 extern const Target *const TARGETS[];
 
+/* The only variant of a target that has no engine. */
+extern const Variant BASE_VARIANT;
+
+/* Nothing says which bits of a big-endian vector of _Bool are padding. */
+#define BIG_ENDIAN_LACKS HAS(BOOL_VECTORS)
+
+#define NO_ENGINE "crosscall has no engine for this target"
+
+/* By name or triple; NULL if it is not listed. */
 const Target *target_find(const char *name);

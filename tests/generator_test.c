@@ -67,7 +67,7 @@ TEST(what_is_printed_reads_back_the_same)
 TEST(standard_c_is_silent_only_for_reasons_in_the_documents)
 {
     for (const Target *const *target = TARGETS; *target != NULL; target++) {
-        for (unsigned i = 0; i < MANY; i++) {
+        for (unsigned i = 0; i < MANY && (*target)->abi != NULL; i++) {
             g_autoptr(Arena) arena = arena_new();
             const Signature *signature =
                 generate(arena, *target, features_of_dialect(DIALECT_ISO), i);

@@ -39,7 +39,7 @@ Draft draft_of(const Signature *signature)
 void draft_add_fillers(Arena *arena, Draft *draft, const Target *target, Cursor from, Cursor to)
 {
     /* No alignment that matters to a place on the stack is above 64. */
-    unsigned slots = (unsigned)((to.stack_bytes - from.stack_bytes) % 64 / 8);
+    unsigned slots = (unsigned)((to.stack_bytes - from.stack_bytes) % 64 / target->word_bytes);
 
     draft_add(draft, type_scalar(SCALAR_LONG), to.general - from.general);
     draft_add(draft, type_scalar(SCALAR_DOUBLE), to.vector - from.vector);

@@ -35,7 +35,7 @@ static unsigned edge(Generator *generator, unsigned registers)
     case 2:
         return random_between(&generator->random, 1, 3);
     default:
-        return random_between(&generator->random, registers - 2, registers + 1);
+        return random_between(&generator->random, MAX(registers, 2) - 2, registers + 1);
     }
 }
 

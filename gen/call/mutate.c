@@ -36,7 +36,7 @@ static void fill_to_edge(Generator *generator, Draft *draft)
     unsigned registers = of_vectors ? target->vector_arguments : target->general_arguments;
 
     draft_add(draft, type_scalar(of_vectors ? SCALAR_DOUBLE : SCALAR_LONG),
-              random_between(random, registers - 2, registers + 1));
+              random_between(random, MAX(registers, 2) - 2, registers + 1));
 }
 
 /* A value that needs two registers, about where one is left: it shows a miscount of the others. */

@@ -39,7 +39,8 @@ Narrow narrow_find(Arena *arena, Layouts *layouts, const Type *type, Naming nami
 {
     Narrow narrow = {.type = type_bare(type), .path = ""};
     /* clang does not convert an atomic result to another type. */
-    bool is_narrow = type_is_integer(narrow.type) && layout_size(layouts, narrow.type) < 8 &&
+    bool is_narrow = type_is_integer(narrow.type) &&
+                     layout_size(layouts, narrow.type) < layouts_target(layouts)->word_bytes &&
                      !(type->features & HAS(ATOMIC));
 
     if (!is_narrow && !find_member(arena, layouts, type, naming, &narrow))

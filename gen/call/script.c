@@ -223,10 +223,12 @@ unsigned script_fact_count(const ScriptType *type)
 }
 
 /* _Alignof is not to be trusted: gcc's gives 16 for a wide vector that it aligns to its size, and
- * tcc's ignores a typedef's attribute. */
-const char *alignment_of(Arena *arena, const char *type, Syntax syntax)
+ * tcc's ignores a typedef's attribute. Where a double is aligned below its size, __alignof__ gives
+ * only what a compiler prefers. */
+const char *alignment_of(Arena *arena, const Target *target, const char *type, Syntax syntax)
 {
-    if (syntax == SYNTAX_GNU)
+    if (syntax == SYNTAX_GNU && target->max_scalar_align_bytes >= 8)
         return arena_printf(arena, "__alignof__(%s)", type);
-    return arena_printf(arena, "offsetof(struct { char c; %s t; }, t)", type);
+    return arena_printf(arena, "%soffsetof(struct { char c; %s t; }, t)",
+                        syntax == SYNTAX_GNU ? "__builtin_" : "", type);
 }

@@ -46,6 +46,6 @@ struct Script {
  * before to `found`, parts first. */
 void script_mark_types(const Script *script, unsigned index, bool *marked, GArray *found);
 /* The C expression for the alignment that a type has as a member. */
-const char *alignment_of(Arena *arena, const char *type, Syntax syntax);
+const char *alignment_of(Arena *arena, const Target *target, const char *type, Syntax syntax);
 /* How many of a side's facts are about this type. */
 unsigned script_fact_count(const ScriptType *type);

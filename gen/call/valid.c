@@ -55,6 +55,10 @@ static bool record_is_valid(Layouts *layouts, const Type *record)
 {
     bool has_named_member = false;
 
+    /* Microsoft's rules align a scalar to its size, which a long double of 12 bytes forbids. */
+    if (record->is_ms_struct && record->features & HAS(LONG_DOUBLE) &&
+        !is_power_of_2(layouts_target(layouts)->long_double_bytes))
+        return false;
     for (unsigned i = 0; i < record->member_count; i++) {
         const Member *member = &record->members[i];
 
@@ -73,8 +77,10 @@ static bool vector_is_valid(Layouts *layouts, const Type *vector)
     const Type *lane = vector->element;
     uint64_t lane_bytes = layout_size(layouts, lane);
 
-    if (lane->kind == TYPE_BITINT ? lane->count != 8 * lane_bytes || !is_power_of_2(lane_bytes)
+    if (lane->kind == TYPE_BITINT ? lane->count != 8 * lane_bytes
                                   : lane->kind != TYPE_SCALAR || type_is_pointer(lane))
+        return false;
+    if (!is_power_of_2(lane_bytes))
         return false;
     if (vector->kind == TYPE_EXT_VECTOR)
         return vector->count > 0;

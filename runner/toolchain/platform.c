@@ -12,7 +12,7 @@ static bool target_is_native(const Target *target)
 {
     struct utsname system;
 
-    return uname(&system) == 0 && g_str_equal(system.machine, target->name);
+    return uname(&system) == 0 && g_pattern_match_simple(target->machine, system.machine);
 }
 
 /* The name of the gcc that compiles for the target. */
@@ -64,7 +64,7 @@ static bool read_choice(Arena *arena, const char *const *choices, const Target *
             return FAIL(error, ERROR_INPUT, "'%s' should be TARGET=COMMAND", *choices);
         if (target_require(spec.name, error) == NULL)
             return false;
-        if (g_str_equal(spec.name, target->name))
+        if (target_find(spec.name) == target)
             *command = spec.words;
     }
     return true;
@@ -225,8 +225,9 @@ bool targets_wished(const Wishes *wishes, GPtrArray *targets, GError **error)
         if (target_require(*name, error) == NULL)
             return false;
     for (unsigned i = 0; TARGETS[i] != NULL; i++)
-        if (wishes->targets ? g_strv_contains(wishes->targets, TARGETS[i]->name)
-                            : i < DEFAULT_TARGET_COUNT)
+        if (wishes->targets ? g_strv_contains(wishes->targets, TARGETS[i]->name) ||
+                                  g_strv_contains(wishes->targets, TARGETS[i]->triple)
+                            : i < DEFAULT_TARGET_COUNT || target_is_native(TARGETS[i]))
             g_ptr_array_add(targets, (void *)TARGETS[i]);
     return true;
 }

@@ -34,6 +34,7 @@ static const Variant VARIANTS[] = {{"base", NULL, 16}};
 const Target AARCH64_TARGET = {
     .name = "aarch64",
     .triple = "aarch64-linux-gnu",
+    .machine = "aarch64",
     .macro = "__aarch64__",
     .emulator = "qemu-aarch64",
     .cross_packages = "gcc-aarch64-linux-gnu libc6-dev-arm64-cross",

@@ -53,6 +53,7 @@ static const Variant VARIANTS[] = {
 const Target X86_64_TARGET = {
     .name = "x86_64",
     .triple = "x86_64-linux-gnu",
+    .machine = "x86_64",
     .macro = "__x86_64__",
     .emulator = "qemu-x86_64",
     .cross_packages = "gcc-x86-64-linux-gnu libc6-dev-amd64-cross",

@@ -15,15 +15,6 @@ enum {
     TICK_MICROSECONDS = 250000,
 };
 
-#ifdef CROSSCALL_ENGINE
-void crosscall_guard(Function *caller);
-#else
-static void crosscall_guard(Function *caller)
-{
-    caller();
-}
-#endif
-
 static sigjmp_buf escape;
 static volatile sig_atomic_t is_calling, ticks_in_call;
 static Ending ending;
@@ -35,6 +26,28 @@ static void abandon_call(Ending how)
     ending = how;
     siglongjmp(escape, 1);
 }
+
+#ifdef CROSSCALL_ENGINE
+void crosscall_guard(Function *caller);
+#else
+static void leave_call(void)
+{
+    abandon_call((Ending){.returned = true});
+}
+
+/* With no assembly to restore them, a mismatch may leave any register wrong, and values on the x87
+ * stack. So every call is left by a jump, and none harms the next. */
+static void crosscall_guard(Function *caller)
+{
+    static Function *volatile const leave = leave_call;
+
+#if defined __GNUC__ && (defined __i386__ || defined __x86_64__)
+    __asm__ volatile("fninit");
+#endif
+    caller();
+    leave();
+}
+#endif
 
 static void on_crash(int number)
 {
