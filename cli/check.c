@@ -18,11 +18,10 @@ static Status check(const Options *options, GError **error)
             if (!read_header(options, platform->target, *path, NULL, cases, error))
                 return STATUS_BAD_INPUT;
         if (cases->len == 0) {
-            (void)FAIL(
-                error, ERROR_ENVIRONMENT, "nothing to check: no function %s",
-                options->only
-                    ? "matches --only"
-                    : "is declared in the files themselves (--only '*' takes included ones too)");
+            (void)FAIL(error, ERROR_ENVIRONMENT, "nothing to check: no function %s",
+                       options->only
+                           ? "matches --only"
+                           : "is declared in the files or their folders (--only '*' takes all)");
             return STATUS_BROKEN;
         }
     }

@@ -96,6 +96,7 @@ typedef struct {
     const char *name;
     const Case *subject; /* NULL if it cannot be tested */
     const char *reason;  /* why not */
+    const char *key;     /* shared by cases that differ only in names; may be NULL */
 } ParsedCase;
 
 enum { MAX_CODE_BYTES = 1024 };
@@ -132,7 +133,7 @@ typedef struct {
     FeatureSet (*features)(const Case *subject);
     /* The caller frees it. */
     char *(*print)(const Case *subject);
-    /* Appends ParsedCase. */
+    /* Appends ParsedCase, but none that is there already. */
     bool (*parse)(Arena *arena, const Source *source, GArray *cases, GError **error);
 
     const Script *(*script)(Arena *arena, const Target *target, const Case *const *cases,

@@ -297,6 +297,18 @@ void printer_signature(Printer *printer, const Signature *signature)
                                variadic->str);
 }
 
+char *print_nameless(const Signature *signature)
+{
+    GString *text = g_string_new(NULL);
+    g_autoptr(Printer) printer = printer_new(text, NAMES_OURS);
+    Signature nameless = *signature;
+
+    /* That one name changes the code. */
+    nameless.name = signature_is_under_pressure(signature) ? PRESSURE_FUNCTION : "f";
+    printer_signature(printer, &nameless);
+    return g_string_free(text, FALSE);
+}
+
 char *print_header(const Signature *signature)
 {
     GString *header = g_string_new(NULL);

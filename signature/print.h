@@ -32,5 +32,7 @@ const char *print_field_name(Arena *arena, Naming naming, const Member *member, 
 /* The user's name for a value, or "result", "a0", "a1" and so on. */
 const char *print_value_name(Arena *arena, Naming naming, const Signature *signature,
                              unsigned value);
+/* A text that two signatures share if they differ in nothing but names. The caller frees it. */
+char *print_nameless(const Signature *signature);
 /* A header that declares just this function. The caller frees it. */
 char *print_header(const Signature *signature);

@@ -30,11 +30,16 @@ static Unit *parse(CXIndex index, const Source *source, GArray *files)
     };
     struct CXUnsavedFile prelude = {PRELUDE_PATH, PRELUDE, strlen(PRELUDE)};
     g_autofree char *target = g_strconcat("--target=", source->triple, NULL);
+    g_autofree char *cross_headers = g_strdup_printf("-idirafter" CROSS_HEADERS, source->triple);
     g_autoptr(GPtrArray) flags = g_ptr_array_new();
 
     for (size_t i = 0; i < G_N_ELEMENTS(LENIENCE); i++)
         g_ptr_array_add(flags, (void *)LENIENCE[i]);
     g_ptr_array_add(flags, target);
+    /* libclang finds them itself only through a cross gcc. */
+    g_ptr_array_add(flags, cross_headers);
+    /* glibc hides its _Float128 functions from the 4.2 that clang claims to be. */
+    g_ptr_array_add(flags, "-fgnuc-version=4.3");
     g_ptr_array_add(flags, "-include" PRELUDE_PATH);
     for (const char *const *flag = source->flags; flag != NULL && *flag != NULL; flag++)
         g_ptr_array_add(flags, (void *)*flag);
@@ -61,12 +66,20 @@ static bool check_diagnostics(Arena *arena, Unit *unit, GError **error)
     return message == NULL || FAIL(error, ERROR_INPUT, "%s", message);
 }
 
+/* A function or a callback type. */
+typedef struct {
+    const char *name;
+    CXCursor cursor; /* the last declaration, which knows the most */
+    CXType type;     /* of the function itself, never of a pointer to it */
+    bool is_selected;
+} Function;
+
 typedef struct {
     Arena *arena;
     const Source *source;
-    CXFile main_file;
-    GPtrArray *selected; /* names, each once */
-    GHashTable *by_name; /* the cursor of every function */
+    GHashTable *own_files;
+    GPtrArray *selected; /* each Function once */
+    GHashTable *by_name; /* every Function */
 } Functions;
 
 static bool is_selected(const Functions *functions, CXCursor function, const char *name)
@@ -76,32 +89,108 @@ static bool is_selected(const Functions *functions, CXCursor function, const cha
     if (functions->source->only != NULL)
         return g_pattern_match_simple(functions->source->only, name);
     clang_getExpansionLocation(clang_getCursorLocation(function), &file, NULL, NULL, NULL);
-    return clang_File_isEqual(file, functions->main_file);
+    return g_hash_table_contains(functions->own_files, file);
 }
 
-typedef struct {
-    CXCursor cursor; /* the last declaration, which knows the most */
-    bool is_selected;
-} Function;
-
-static enum CXChildVisitResult note_function(CXCursor cursor, CXCursor parent, CXClientData data)
+static void note_function(Functions *functions, const char *name, CXCursor cursor, CXType type)
 {
-    Functions *functions = data;
-
-    (void)parent;
-    if (cursor.kind != CXCursor_FunctionDecl)
-        return CXChildVisit_Continue;
-    const char *name = take_string(functions->arena, clang_getCursorSpelling(cursor));
     Function *function = g_hash_table_lookup(functions->by_name, name);
 
     if (function == NULL) {
         function = ARENA_NEW(functions->arena, Function, 1);
         g_hash_table_insert(functions->by_name, (void *)name, function);
     }
-    function->cursor = cursor;
+    *function = (Function){name, cursor, type, function->is_selected};
     if (!function->is_selected && is_selected(functions, cursor, name)) {
         function->is_selected = true;
-        g_ptr_array_add(functions->selected, (void *)name);
+        g_ptr_array_add(functions->selected, function);
+    }
+}
+
+/* The function type behind any pointers and arrays, or an invalid type. It keeps the typedefs of
+ * its parameters, whose alignments a canonical type would lose. */
+static CXType callback_of(CXType type, bool follows_typedefs)
+{
+    switch (type.kind) {
+    case CXType_FunctionProto:
+        return type;
+    case CXType_Pointer:
+        return callback_of(clang_getPointeeType(type), follows_typedefs);
+    case CXType_ConstantArray:
+    case CXType_IncompleteArray:
+        return callback_of(clang_getElementType(type), follows_typedefs);
+    case CXType_Elaborated:
+        return callback_of(clang_Type_getNamedType(type), follows_typedefs);
+    case CXType_Typedef:
+        if (follows_typedefs)
+            return callback_of(clang_getTypedefDeclUnderlyingType(clang_getTypeDeclaration(type)),
+                               true);
+        break;
+    case CXType_Unexposed: /* typeof and the like */
+        if (clang_getCanonicalType(type).kind != CXType_Unexposed)
+            return callback_of(clang_getCanonicalType(type), follows_typedefs);
+        break;
+    default:
+        break;
+    }
+    return (CXType){CXType_Invalid};
+}
+
+/* A `void (*)(void)` passes nothing, and is how we print every function pointer. */
+static void note_callback(Functions *functions, const char *name, CXCursor cursor)
+{
+    CXType type = callback_of(clang_getCursorType(cursor), cursor.kind == CXCursor_TypedefDecl);
+
+    if (type.kind != CXType_Invalid &&
+        (clang_getNumArgTypes(type) > 0 ||
+         clang_getCanonicalType(clang_getResultType(type)).kind != CXType_Void))
+        note_function(functions, name, cursor, type);
+}
+
+/* Where declarations stand: in a record or a parameter list, or at the top with no owner. */
+typedef struct {
+    Functions *functions;
+    const char *owner;
+    unsigned index; /* of the next parameter */
+} Context;
+
+static enum CXChildVisitResult note_declaration(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+    Context *context = data;
+    Functions *functions = context->functions;
+    Arena *arena = functions->arena;
+
+    (void)parent;
+    if (!clang_isDeclaration(cursor.kind) || cursor.kind == CXCursor_EnumDecl ||
+        (cursor.kind != CXCursor_FunctionDecl && !functions->source->takes_callbacks))
+        return CXChildVisit_Continue;
+    const char *name = take_string(arena, clang_getCursorSpelling(cursor));
+
+    switch (cursor.kind) {
+    case CXCursor_FunctionDecl:
+        note_function(functions, name, cursor, clang_getCursorType(cursor));
+        if (functions->source->takes_callbacks && !g_str_has_prefix(name, VARARGS_PREFIX))
+            clang_visitChildren(cursor, note_declaration, &(Context){functions, name});
+        break;
+    case CXCursor_StructDecl:
+    case CXCursor_UnionDecl:
+        /* libclang describes what has no name, as in "(unnamed struct at ...)". */
+        name = *name == '\0' || strchr(name, '(') != NULL ? context->owner : name;
+        clang_visitChildren(cursor, note_declaration, &(Context){functions, name});
+        break;
+    case CXCursor_ParmDecl:
+    case CXCursor_FieldDecl:
+        name = *name ? name : arena_printf(arena, "a%u", context->index);
+        context->index++;
+        if (context->owner != NULL)
+            note_callback(functions, arena_printf(arena, "%s.%s", context->owner, name), cursor);
+        break;
+    case CXCursor_TypedefDecl:
+    case CXCursor_VarDecl:
+        note_callback(functions, name, cursor);
+        break;
+    default:
+        break;
     }
     return CXChildVisit_Continue;
 }
@@ -121,14 +210,29 @@ static const Type *read_parameter(Reader *reader, CXType type)
     }
 }
 
-static bool append_parameters(Reader *reader, CXCursor function, GArray *values)
+static enum CXChildVisitResult note_parameter(CXCursor cursor, CXCursor parent, CXClientData data)
 {
-    for (int i = 0; i < clang_Cursor_getNumArguments(function); i++) {
-        CXCursor parameter = clang_Cursor_getArgument(function, (unsigned)i);
+    (void)parent;
+    if (cursor.kind == CXCursor_ParmDecl)
+        g_array_append_val((GArray *)data, cursor);
+    return CXChildVisit_Continue;
+}
+
+static bool append_parameters(Reader *reader, const Function *function, GArray *values)
+{
+    g_autoptr(GArray) written = g_array_new(FALSE, FALSE, sizeof(CXCursor));
+    unsigned count = (unsigned)MAX(clang_getNumArgTypes(function->type), 0);
+
+    clang_visitChildren(function->cursor, note_parameter, written);
+    for (unsigned i = 0; i < count; i++) {
+        /* Those of a function pointer that is the result come first. */
+        CXCursor parameter = written->len >= count
+                                 ? g_array_index(written, CXCursor, written->len - count + i)
+                                 : clang_Cursor_getArgument(function->cursor, i);
         const char *name = take_string(reader->arena, clang_getCursorSpelling(parameter));
         /* The function's type has the promotions of a K&R definition, and the parameter's has not.
          */
-        CXType type = clang_getArgType(clang_getCursorType(function), (unsigned)i);
+        CXType type = clang_getArgType(function->type, i);
         Value value = {read_parameter(reader, type), *name ? name : NULL};
 
         if (value.type == NULL)
@@ -147,7 +251,7 @@ static bool append_varargs(Reader *reader, const Function *companion, GArray *va
     if (companion == NULL)
         for (size_t i = 0; i < G_N_ELEMENTS(DEFAULT_VARARGS); i++)
             g_array_append_vals(values, &(Value){type_scalar(DEFAULT_VARARGS[i]), NULL}, 1);
-    else if (!append_parameters(reader, companion->cursor, values))
+    else if (!append_parameters(reader, companion, values))
         return false;
     /* The companion's names are dropped: they could repeat those of the named arguments. */
     for (unsigned i = first; i < values->len; i++)
@@ -156,15 +260,17 @@ static bool append_varargs(Reader *reader, const Function *companion, GArray *va
     return true;
 }
 
-static Declaration read_function(Reader *reader, const Functions *functions, const char *name)
+static Declaration read_function(Reader *reader, const Functions *functions,
+                                 const Function *function)
 {
+    const char *name = function->name;
+    g_autofree char *identifier = g_strdelimit(g_strdup(name), ".", '_');
     g_autofree char *companion = g_strconcat(VARARGS_PREFIX, name, NULL);
-    CXCursor cursor = ((Function *)g_hash_table_lookup(functions->by_name, name))->cursor;
-    CXType type = clang_getCanonicalType(clang_getCursorType(cursor));
+    CXType type = clang_getCanonicalType(function->type);
     g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(Value));
-    Value result = {read_type(reader, clang_getCursorResultType(cursor)), NULL};
+    Value result = {read_type(reader, clang_getResultType(function->type)), NULL};
     Signature signature = {
-        .name = name,
+        .name = arena_strdup(reader->arena, identifier),
         .is_variadic = type.kind == CXType_FunctionProto && clang_isFunctionTypeVariadic(type),
     };
 
@@ -172,7 +278,7 @@ static Declaration read_function(Reader *reader, const Functions *functions, con
         return (Declaration){name, NULL, "its calling convention is not the target's default"};
     g_array_append_val(values, result);
     reader->call_bytes = 0;
-    if (result.type == NULL || !append_parameters(reader, cursor, values))
+    if (result.type == NULL || !append_parameters(reader, function, values))
         return (Declaration){name, NULL, reader->refusal};
     signature.first_variadic = values->len;
     if (signature.is_variadic &&
@@ -193,11 +299,12 @@ static void read_functions(const Functions *functions, Questions *questions, GAr
     Reader reader = {.arena = functions->arena, .questions = questions, .types = types};
 
     for (unsigned i = 0; i < functions->selected->len; i++) {
-        const char *name = functions->selected->pdata[i];
+        const Function *function = functions->selected->pdata[i];
+        const char *name = function->name;
         Declaration declaration = {name, NULL, "it is the companion of no declared function"};
 
         if (!g_str_has_prefix(name, VARARGS_PREFIX))
-            declaration = read_function(&reader, functions, name);
+            declaration = read_function(&reader, functions, function);
         else if (g_hash_table_contains(functions->by_name, name + strlen(VARARGS_PREFIX)))
             continue;
         g_array_append_val(declarations, declaration);
@@ -229,10 +336,12 @@ bool read_declarations(Arena *arena, const Source *source, GArray *declarations,
     g_autoptr(GPtrArray) selected = g_ptr_array_new();
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(Questions) questions = questions_new();
-    Functions functions = {arena, source, clang_getFile(unit, source->path), selected, by_name};
+    g_autoptr(GHashTable) own_files = read_own_files(unit, source->path, source->triple);
+    Functions functions = {arena, source, own_files, selected, by_name};
     unsigned first = declarations->len;
 
-    clang_visitChildren(clang_getTranslationUnitCursor(unit), note_function, &functions);
+    clang_visitChildren(clang_getTranslationUnitCursor(unit), note_declaration,
+                        &(Context){&functions});
     read_functions(&functions, questions, declarations);
 
     g_autoptr(GArray) amended_files = questions_amend(questions, unit, source->path);

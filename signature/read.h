@@ -8,7 +8,10 @@ typedef struct {
     const char *text; /* NULL to read the file */
     const char *triple;
     const char *const *flags; /* -I and -D; NULL-terminated, or NULL */
-    const char *only;         /* a glob of names, or NULL for the functions of this file itself */
+    const char *only;         /* a glob of names, or NULL for what is the header's own */
+    /* Also takes callback types: a typedef under its name, and a member or parameter whose type
+     * is written in place as OWNER.NAME. Their signatures are named OWNER_NAME. */
+    bool takes_callbacks;
 } Source;
 
 typedef struct {

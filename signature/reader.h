@@ -8,6 +8,9 @@
 /* A gcc type that libclang has only on some targets is read as a typedef of this name. */
 #define FLOAT128_STAND_IN "crosscall_float128"
 
+/* Where Debian's cross packages put the system headers of a triple. */
+#define CROSS_HEADERS "/usr/%s/include/"
+
 /* A call's values, and the copies that compilers make of them, must fit the stack. */
 enum { MAX_CALL_BYTES = 256 * 1024 };
 
@@ -49,6 +52,10 @@ GArray *questions_amend(Questions *questions, CXTranslationUnit unit, const char
 void questions_answer(Questions *questions, CXTranslationUnit amended);
 /* Whether a question since the last call got no answer from the amended source. */
 bool questions_take_failure(Questions *questions);
+
+/* The set of CXFile that make up the header: the main file, what it includes from its own folder,
+ * and what those include without a guard. The caller unrefs it. */
+GHashTable *read_own_files(CXTranslationUnit unit, const char *main_path, const char *triple);
 
 /* Moves libclang's string into the arena. */
 static inline const char *take_string(Arena *arena, CXString string)

@@ -30,18 +30,40 @@ static char *print(const Case *subject)
     return print_header(signature_of(subject));
 }
 
+static unsigned hash_name(const void *parsed)
+{
+    return g_str_hash(((const ParsedCase *)parsed)->name);
+}
+
+static gboolean are_same(const void *a, const void *b)
+{
+    const ParsedCase *left = a, *right = b;
+
+    return g_str_equal(left->name, right->name) && g_strcmp0(left->key, right->key) == 0 &&
+           g_strcmp0(left->reason, right->reason) == 0;
+}
+
 static bool parse(Arena *arena, const Source *source, GArray *cases, GError **error)
 {
     g_autoptr(GArray) declarations = g_array_new(FALSE, FALSE, sizeof(Declaration));
+    g_autoptr(GArray) added = g_array_new(FALSE, FALSE, sizeof(ParsedCase));
+    /* The headers of a library include one another. */
+    g_autoptr(GHashTable) known = g_hash_table_new(hash_name, are_same);
 
     if (!read_declarations(arena, source, declarations, error))
         return false;
+    for (unsigned i = 0; i < cases->len; i++)
+        g_hash_table_add(known, &g_array_index(cases, ParsedCase, i));
     for (unsigned i = 0; i < declarations->len; i++) {
         const Declaration *read = &g_array_index(declarations, Declaration, i);
-        ParsedCase parsed = {read->name, case_of(read->signature), read->reason};
+        g_autofree char *key = read->signature ? print_nameless(read->signature) : NULL;
+        ParsedCase parsed = {read->name, case_of(read->signature), read->reason,
+                             .key = arena_strdup(arena, key)};
 
-        g_array_append_val(cases, parsed);
+        if (!g_hash_table_contains(known, &parsed))
+            g_array_append_val(added, parsed);
     }
+    g_array_append_vals(cases, added->data, added->len);
     return true;
 }
 

@@ -102,6 +102,31 @@ static bool start_wave(Loop *loop, unsigned under_way, Wave **started, GError **
     return true;
 }
 
+static bool digest_case(Loop *loop, const char *name, const Case *subject, const Outcome *outcome,
+                        GError **error)
+{
+    tally_add(loop->tally, name, subject, outcome);
+    if (outcome->failure_count == 0 || loop->triage == NULL)
+        return ledger_report_plainly(loop->ledger, subject, outcome, error);
+    triage_add(loop->triage, subject, outcome, name, NULL);
+    return true;
+}
+
+static bool digest_twins(Loop *loop, const Case *subject, const Outcome *outcome, GError **error)
+{
+    const GPtrArray *twins = supply_twins(loop->supply, subject);
+
+    if (twins == NULL)
+        return digest_case(loop, loop->campaign->suite->name_of(subject), subject, outcome, error);
+    for (unsigned i = 0; i < twins->len; i++) {
+        const ParsedCase *twin = twins->pdata[i];
+
+        if (!digest_case(loop, twin->name, twin->subject, outcome, error))
+            return false;
+    }
+    return true;
+}
+
 static bool digest_wave(Loop *loop, Wave *wave, GError **error)
 {
     g_thread_join(g_steal_pointer(&wave->thread));
@@ -111,13 +136,8 @@ static bool digest_wave(Loop *loop, Wave *wave, GError **error)
     }
     for (unsigned i = 0; i < wave->requests->len; i++) {
         const Case *subject = g_array_index(wave->requests, Request, i).subject;
-        const Outcome *outcome = &wave->outcomes[i];
 
-        tally_add(loop->tally, subject, outcome);
-        if (outcome->failure_count > 0 && loop->triage != NULL)
-            triage_add(loop->triage, subject, outcome, loop->campaign->suite->name_of(subject),
-                       NULL);
-        else if (!ledger_report_plainly(loop->ledger, subject, outcome, error))
+        if (!digest_twins(loop, subject, &wave->outcomes[i], error))
             return false;
     }
     unsigned reductions = loop->triage ? triage_reduction_count(loop->triage) : 0;

@@ -10,6 +10,7 @@ struct Supply {
     FeatureSet allowed;
     Corpus *corpus; /* NULL without the guide */
     Guide *guide;
+    GHashTable *twins; /* by the input case that is drawn: every ParsedCase that it stands for */
     bool has_begun;
     unsigned next_input, next_earlier, next_kept;
     uint64_t tried; /* of the generator's sequence */
@@ -46,12 +47,41 @@ static void start_guide(Supply *supply)
         guide_new(campaign->suite, platform->target, briefing, corpus_cases(supply->corpus));
 }
 
+/* Most functions of a library have the signature of some other, and compiling is the cost. */
+static GHashTable *group_twins(const GArray *input)
+{
+    GHashTable *twins = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GHashTable) by_key = g_hash_table_new(g_str_hash, g_str_equal);
+
+    for (unsigned i = 0; input != NULL && i < input->len; i++) {
+        ParsedCase *parsed = &g_array_index(input, ParsedCase, i);
+        GPtrArray *group = parsed->key ? g_hash_table_lookup(by_key, parsed->key) : NULL;
+
+        if (parsed->subject == NULL)
+            continue;
+        if (group == NULL) {
+            group = g_ptr_array_new();
+            g_hash_table_insert(twins, (void *)parsed->subject, group);
+        }
+        if (parsed->key != NULL)
+            g_hash_table_insert(by_key, (void *)parsed->key, group);
+        g_ptr_array_add(group, parsed);
+    }
+    return twins;
+}
+
+const GPtrArray *supply_twins(const Supply *supply, const Case *subject)
+{
+    return g_hash_table_lookup(supply->twins, subject);
+}
+
 Supply *supply_new(const Campaign *campaign, const Ledger *ledger)
 {
     Supply *supply = g_new(Supply, 1);
 
-    *supply = (Supply){campaign, ledger, usable_features(campaign),
-                       .left = campaign->fuzzing.count ? campaign->fuzzing.count : UINT64_MAX};
+    *supply =
+        (Supply){campaign, ledger, usable_features(campaign), .twins = group_twins(campaign->cases),
+                 .left = campaign->fuzzing.count ? campaign->fuzzing.count : UINT64_MAX};
     if (campaign->cases == NULL && campaign->fuzzing.is_guided)
         start_guide(supply);
     return supply;
@@ -61,6 +91,7 @@ void supply_free(Supply *supply)
 {
     g_clear_pointer(&supply->guide, guide_free);
     g_clear_pointer(&supply->corpus, corpus_free);
+    g_hash_table_unref(supply->twins);
     g_free(supply);
 }
 
@@ -72,10 +103,10 @@ static void take_input(Supply *supply, unsigned end, GPtrArray *cases)
         const ParsedCase *parsed =
             &g_array_index(campaign->cases, ParsedCase, supply->next_input++);
 
-        if (parsed->subject != NULL)
-            g_ptr_array_add(cases, (void *)parsed->subject);
-        else
+        if (parsed->subject == NULL)
             target_run_add_skip(campaign->results, parsed->name, NULL, parsed->reason, 1, false);
+        else if (supply_twins(supply, parsed->subject) != NULL)
+            g_ptr_array_add(cases, (void *)parsed->subject);
     }
 }
 

@@ -13,3 +13,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Supply, supply_free)
 
 /* Appends `count` cases, or as many as are left. They last as long as `arena` and the supply. */
 bool supply_draw(Supply *supply, Arena *arena, unsigned count, GPtrArray *cases, GError **error);
+/* Of input cases that differ only in names, one is drawn. These are the ParsedCase that it stands
+ * for, its own included; NULL for a case that is not from the input. */
+const GPtrArray *supply_twins(const Supply *supply, const Case *subject);

@@ -73,16 +73,15 @@ static void count_rules(Tally *tally, const Case *subject, const Outcome *outcom
         target_run_add_silence(tally->campaign->results, silence, 1);
 }
 
-void tally_add(Tally *tally, const Case *subject, const Outcome *outcome)
+void tally_add(Tally *tally, const char *name, const Case *subject, const Outcome *outcome)
 {
     const Campaign *campaign = tally->campaign;
     const Platform *platform = campaign->platform;
 
     for (unsigned side = 0; side < platform->compiler_count; side++)
         if (outcome->skips[side] != NULL)
-            target_run_add_skip(campaign->results, campaign->suite->name_of(subject),
-                                platform->sides[side].name, outcome->skips[side], 1,
-                                campaign->cases == NULL);
+            target_run_add_skip(campaign->results, name, platform->sides[side].name,
+                                outcome->skips[side], 1, campaign->cases == NULL);
     if (subject == campaign->suite->stress_case || !(outcome->ran & platform_compilers(platform)))
         return;
     campaign->results->signatures++;

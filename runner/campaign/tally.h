@@ -11,4 +11,4 @@ Tally *tally_new(const Campaign *campaign);
 void tally_close(Tally *tally);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tally, tally_close)
 
-void tally_add(Tally *tally, const Case *subject, const Outcome *outcome);
+void tally_add(Tally *tally, const char *name, const Case *subject, const Outcome *outcome);
