@@ -116,6 +116,8 @@ const Case *call_mutate(Arena *arena, const Target *target, FeatureSet allowed, 
                  random_chance(&generator.random, 30);
     Draft draft =
         stays ? replace(arena, signature_of(parent), before, type) : aim(&generator, type, other);
+    const Signature *mutant = draft_finish(arena, &draft, "f");
 
-    return case_of(draft_finish(arena, &draft, "f"));
+    /* The parent and the donor may come from a corpus that has other features. */
+    return mutant != NULL && !(signature_features(mutant) & ~allowed) ? case_of(mutant) : NULL;
 }
