@@ -281,6 +281,7 @@ static bool interpret(Arena *arena, const Typed *typed, Options *options, GError
         read_features(typed, &options->fuzzing.allowed, error);
 
     options->fuzzing.is_guided = guide == 0;
+    options->wishes.is_iso_only = features_dialect(options->fuzzing.allowed) == DIALECT_ISO;
     options->jobs = (unsigned)jobs;
     options->limits.memory_bytes = memory_gib << 30;
     return is_valid;

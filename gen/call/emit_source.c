@@ -99,12 +99,12 @@ static void emit_callee(Emitter *emitter, unsigned index)
                   arena_printf(emitter->arena, CASE_MARK "%u_callee", index));
 }
 
-/* Its name has the mark of each of its cases. */
+/* Its name has the mark of each of its cases, or of the first where C11 5.2.4.1 limits names. */
 static void emit_caller(Emitter *emitter, const unsigned *cases, unsigned count)
 {
     g_autoptr(GString) marks = g_string_new(NULL);
 
-    for (unsigned i = 0; i < count; i++)
+    for (unsigned i = 0; i < (emitter->part->syntax == SYNTAX_GNU ? count : 1); i++)
         g_string_append_printf(marks, CASE_MARK "%u_", cases[i]);
     const char *name = arena_printf(emitter->arena, "%scaller", marks->str);
 

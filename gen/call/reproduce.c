@@ -25,6 +25,15 @@ static const char HELPERS[] =
     "#define FILL(object) fill((void *)&(object), sizeof(object))\n"
     "#define EXPECT(claim) ((claim) || (failures++, printf(\"failed: %s\\n\", #claim)))\n";
 
+/* Standard C cannot declare memcpy without a header, whose names may clash with the user's. */
+static const char COPY_BYTES[] =
+    "\n"
+    "static void copy_bytes(unsigned char *to, const unsigned char *from, unsigned size)\n"
+    "{\n"
+    "    while (size-- > 0)\n"
+    "        to[size] = from[size];\n"
+    "}\n";
+
 static const char SAME_BITS[] =
     "\n"
     "static int same_bits(const unsigned char *a, const unsigned char *b, unsigned first, unsigned "
@@ -159,7 +168,8 @@ static void visit_value(const Reproducer *reproducer, unsigned value)
     const char *type = printer_type(reproducer->printer, narrow->type);
 
     g_string_append_printf(
-        reproducer->setup, "        FILL(%s);\n        memcpy(&%s, (void *)&%s%s, sizeof(%s));\n",
+        reproducer->setup,
+        "        FILL(%s);\n        copy_bytes((void *)&%s, (void *)&%s%s, sizeof(%s));\n",
         operands->wide_sent, operands->wide_sent, operands->sent, narrow->path, type);
     if (is_widened && narrow->depth == 0)
         g_string_truncate(reproducer->checks, checked);
@@ -279,14 +289,14 @@ static const char *caller_source(const Reproducer *reproducer)
     g_string_append_printf(
         out,
         "\n/* The rest makes values and compares them. */\n\n"
-        "int printf(const char *, ...);\nvoid *memcpy(void *, const void *, "
-        "__SIZE_TYPE__);\n%s%s%s\n"
+        "int printf(const char *, ...);\n%s%s%s%s\n"
         "int main(void)\n{\n"
         "    void (*volatile call)(void) = " CALLER_FUNCTION ";\n\n"
         "    for (int round = 0; round < 32 && failures == 0; round++) {\n"
         "        volatile char shift_stack[256 + 16 * (round %% 4)];\n\n"
         "%s        shift_stack[0] = 0;\n        %s;\n%s%s    }\n    return failures != 0;\n}\n",
         uses_runtime ? "void crosscall_guard(void (*)(void));\n" : "", HELPERS,
+        strstr(reproducer->setup->str, "copy_bytes") ? COPY_BYTES : "",
         strstr(reproducer->checks->str, "SAME") ? SAME_BITS : "", reproducer->setup->str,
         uses_runtime ? "crosscall_guard(call)" : "call()", reproducer->checks->str,
         uses_runtime ? "        EXPECT(crosscall_faults == 0); /* engine.s lists them */\n" : "");

@@ -60,7 +60,7 @@ static void add_our_flags(Words *command, const Side *side)
 static const char *find_message(Arena *arena, const char *log, const char *const *patterns)
 {
     g_autoptr(GRegex) noise =
-        g_regex_new(" ?\\(in function:.*| ?\\(aka '[^']*'\\)|" CASE_MARK
+        g_regex_new(" ?\\(in function:.*| ?\\(aka '[^']*'\\)|: [^ ]*, line [0-9]+$|" CASE_MARK
                     "\\w+|\\b0x[0-9a-f]+|(?<=%)[0-9]+|(?<=T)[0-9]+\\b|(?<=\\bt)[0-9]+\\b",
                     0, 0, NULL);
 
@@ -104,7 +104,9 @@ static const char *find_crash(Arena *arena, const char *log)
 
 static Compilation judge_failure(Arena *arena, const Child *child)
 {
-    const char *log = child->err, *crash = find_crash(arena, log);
+    /* Some compilers complain on standard output. */
+    const char *log = *child->err != '\0' ? child->err : child->out;
+    const char *crash = find_crash(arena, log);
 
     if (child->end == CHILD_TIMED_OUT || child->end == CHILD_FLOODED)
         return (Compilation){COMPILE_HUNG, child_ending(arena, child), log};
@@ -113,7 +115,10 @@ static Compilation judge_failure(Arena *arena, const Child *child)
     /* A shell that wraps a compiler reports its signal in this way. */
     if (child->end == CHILD_KILLED || (child->code > 128 && child->code < 128 + SIGRTMIN))
         return (Compilation){COMPILE_CRASHED, g_strsignal(child->code % 128), log};
-    const char *complaint = find_message(arena, log, ARGV("error: (.*)", "(sorry, .*)", "(\\S.*)"));
+    /* The first is the traditional form, after which a driver's own "error:" says nothing. */
+    const char *complaint = find_message(
+        arena, log,
+        ARGV(", line [0-9]+: (?!warning)(.*)", "error: (.*)", "(sorry, .*)", "(\\S.*)"));
 
     return (Compilation){COMPILE_REJECTED, complaint ? complaint : child_ending(arena, child), log};
 }

@@ -157,7 +157,7 @@ static bool find_compilers(Arena *arena, const Wishes *wishes, Platform *platfor
 
 typedef struct {
     Platform *platform;
-    bool verifies;
+    const Wishes *wishes;
 } Probing;
 
 static bool probe_one(void *context, unsigned index, GError **error)
@@ -165,7 +165,8 @@ static bool probe_one(void *context, unsigned index, GError **error)
     const Probing *probing = context;
 
     return probe_features(probing->platform->host, &probing->platform->sides[index],
-                          probing->verifies, error);
+                          probing->wishes->is_iso_only ? DIALECT_ISO : DIALECT_ALL,
+                          probing->wishes->verifies_features, error);
 }
 
 static void add_engines(Platform *platform)
@@ -304,8 +305,8 @@ bool platforms_set_up(Host *host, Arena *arena, const Wishes *wishes, GPtrArray 
         Platform *platform = platforms->pdata[i];
 
         if (!choose_reference(platform, wishes->against, error) ||
-            !host_for_each(host, platform->compiler_count, probe_one,
-                           &(Probing){platform, wishes->verifies_features}, error))
+            !host_for_each(host, platform->compiler_count, probe_one, &(Probing){platform, wishes},
+                           error))
             return false;
         add_engines(platform);
     }

@@ -32,6 +32,7 @@ typedef struct {
     /* The cache cannot see a change behind a wrapper or in a library, and so would hide the loss
      * of a feature. */
     bool verifies_features;
+    bool is_iso_only; /* no test will need an extension of C */
 } Wishes;
 
 /* Appends the targets that were named, or else the default ones. */

@@ -104,7 +104,7 @@ static void emit_probes(GString *out, const bool *includes, const void *context)
     }
 }
 
-static bool ask_compiler(Host *host, Side *side, GError **error)
+static bool ask_compiler(Host *host, Side *side, FeatureSet asked, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
     g_auto(Folder) folder = {NULL};
@@ -116,13 +116,13 @@ static bool ask_compiler(Host *host, Side *side, GError **error)
     if (!host_make_folder(host, &folder, error) || !sift_compile(&sift, error))
         return false;
     for (Feature feature = 0; feature < FEATURE_COUNT; feature++)
-        includes[feature] = PROBES[feature].definition != NULL;
+        includes[feature] = PROBES[feature].definition != NULL && asked & FEATURE_BIT(feature);
     if (!sift_compile(&sift, error))
         return false;
     /* A crash is no refusal: it is for a batch to find and report. */
     for (Feature feature = 0; feature < FEATURE_COUNT; feature++)
         if (sift.culprits[feature].verdict != COMPILE_REJECTED)
-            side->accepted |= FEATURE_BIT(feature);
+            side->accepted |= asked & FEATURE_BIT(feature);
     return true;
 }
 
@@ -154,14 +154,27 @@ static bool try_probes(Host *host, const Side *side, FeatureSet features, GStrin
     return true;
 }
 
-bool probe_features(Host *host, Side *side, bool verifies, GError **error)
+/* Its macros, but for the time of day, which some compilers list among them. */
+static GString *identity(const Side *side)
 {
-    g_autoptr(GString) question = g_string_new(side->macros), doubts = g_string_new(NULL);
-    bool all[FEATURE_COUNT];
+    g_autoptr(GRegex) clock = g_regex_new("#define __(DATE|TIME|TIMESTAMP)__ .*", 0, 0, NULL);
+    g_autofree char *valid = g_utf8_make_valid(side->macros, -1);
+    g_autofree char *lasting = g_regex_replace_literal(clock, valid, -1, 0, "", 0, NULL);
+
+    return g_string_new(lasting);
+}
+
+bool probe_features(Host *host, Side *side, Dialect dialect, bool verifies, GError **error)
+{
+    g_autoptr(GString) question = identity(side), doubts = g_string_new(NULL);
+    FeatureSet asked =
+        features_of_dialect(side->family == FAMILY_UNKNOWN && !verifies ? dialect : DIALECT_ALL);
+    bool includes[FEATURE_COUNT];
     FeatureSet cached = 0;
 
-    memset(all, true, sizeof all);
-    emit_probes(question, all, NULL);
+    for (Feature feature = 0; feature < FEATURE_COUNT; feature++)
+        includes[feature] = (asked & FEATURE_BIT(feature)) != 0;
+    emit_probes(question, includes, NULL);
     /* An answer holds while the compiler has the same complaints about the probes, and, since it
      * may stop at the first, none about those that it took. */
     if (verifies && !try_probes(host, side, ~(FeatureSet)0, question, error))
@@ -177,7 +190,7 @@ bool probe_features(Host *host, Side *side, bool verifies, GError **error)
         side->accepted = cached;
         return true;
     }
-    if (!ask_compiler(host, side, error))
+    if (!ask_compiler(host, side, asked, error))
         return false;
     /* The key does not show this change, and so would not show that it was undone. */
     if (cached == 0)

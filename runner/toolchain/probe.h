@@ -4,7 +4,8 @@
 #include "runner/toolchain/side.h"
 
 /* Sets `side->accepted`. Fails if the compiler does not work at all. With `verifies`, a cached
- * answer is first put to the test. */
-bool probe_features(Host *host, Side *side, bool verifies, GError **error);
+ * answer is first put to the test. Otherwise a compiler of unknown family is asked about nothing
+ * beyond `dialect`. */
+bool probe_features(Host *host, Side *side, Dialect dialect, bool verifies, GError **error);
 /* Appends the C with which a feature is probed, defining a type of this name. */
 void append_probe(GString *out, Feature feature, const char *name);

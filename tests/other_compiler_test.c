@@ -1,0 +1,111 @@
+/* Compilers that are neither gcc nor clang. */
+#include "tests/support/program.h"
+
+#define PCC_TEMPLATE "me=pcc -S {in} -o {asm}"
+/* pcc passes this struct on the stack, although r9 is free. */
+#define LAST_REGISTER "void f(long, long, long, long, long, struct { long a; });"
+#define AGREED "double g(char, float, long, struct { int a, b; }); int v(int, ...);"
+
+/* A compiler that does not say what it is, and keeps its arguments and its input. */
+static const char *write_recorder(const char *compiler)
+{
+    return write_file("./cc", format("#!/bin/sh\n"
+                                     "case \"$*\" in *-E*) exit 1 ;; esac\n"
+                                     "echo \"$*\" >>arguments\n"
+                                     "cat \"$2\" >>sources\n"
+                                     "exec %s \"$@\"\n",
+                                     compiler));
+}
+
+TEST(pcc_is_blamed_for_its_fault_alone)
+{
+    static const char *const WAYS[] = {"me=pcc", PCC_TEMPLATE};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(WAYS); i++) {
+        Ran ran = CHECK(LAST_REGISTER AGREED, "x86_64", "-c", X86_GCC, "-c", WAYS[i]);
+        json_t *finding = only_finding(ran);
+
+        assert_string_equal(member(ran.report, "skipped"), "[]");
+        assert_string_equal(member(finding, "functions"), "[\"f\"]");
+        assert_string_equal(member(finding, "at_fault"), "[\"me\"]");
+        assert_int_equal(
+            run_program(ARGV(format("out/findings/%s/repro.sh", member(finding, "id")))).status, 1);
+        run_shell("rm -r out");
+    }
+}
+
+TEST(an_unidentified_compiler_gets_no_flags_and_standard_c)
+{
+    Ran ran =
+        CROSSCALL("fuzz", "--count", "160", "--seed", "1", "--types", "iso", "--target", "x86_64",
+                  "--out", "out", "--no-reduce", "-c", X86_GCC, "-c", write_recorder("tcc"));
+
+    assert_string_equal(member(ran.report, "signatures"), "160");
+    assert_contains(read_file("sources"), "va_arg");
+    assert_string_equal(run_shell("grep -Ev '^-c /.*[.]c -o /.*[.]o$' arguments || true"), "");
+    assert_string_equal(run_shell("grep -E '__|#pragma|\\w{64}' sources || true"), "");
+    /* Nor were there any extensions to skip. */
+    assert_null(strstr(member(ran.report, "skipped"), "attribute"));
+}
+
+TEST(its_reproducer_is_standard_c)
+{
+    only_finding(CHECK(LAST_REGISTER, "x86_64", "-c", X86_GCC, "-c", PCC_TEMPLATE));
+    assert_string_equal(run_shell("cat out/findings/*/*.[ch] >all && grep __ all || true"), "");
+    assert_contains(read_file("all"), "int main(void)");
+}
+
+TEST(a_template_can_bring_its_own_library)
+{
+    Ran ran = CHECK(AGREED, "x86_64", "-c", X86_GCC, "-c", "me=tcc -c {in} -o {obj}");
+
+    assert_status(ran, 0);
+    assert_contains(member(ran.report, "skipped"), "its code calls __va_arg");
+    ran = CHECK(AGREED, "x86_64", "-c", X86_GCC, "-c",
+                "me=tcc -r {in} /usr/lib/x86_64-linux-gnu/tcc/libtcc1.a -o {obj}");
+    assert_status(ran, 0);
+    assert_string_equal(member(ran.report, "skipped"), "[]");
+}
+
+TEST(a_crash_is_told_without_its_line)
+{
+    Ran ran = CHECK("void f(struct { long double a; });", "x86_64", "-c", "pcc");
+
+    assert_string_equal(member(only_finding(ran), "kind"), "compiler-crash");
+    assert_contains(ran.out, "pcc: internal compiler error\n");
+}
+
+TEST(a_rejection_is_told_in_the_compilers_words)
+{
+    write_file("cc", "#!/bin/sh\n"
+                     "grep -q 'short' \"$1\" || exec tcc -c \"$1\" -o \"$2\"\n"
+                     "echo \"$1, line 3: no shorts\"; echo 'error: pass 1 failed'; exit 1\n");
+    Ran ran = CHECK("void f(short); void g(int);", "x86_64", "-c", "./cc {in} {obj}");
+
+    assert_status(ran, 0);
+    assert_contains(member(ran.report, "skipped"), "\"rejected: no shorts\"");
+}
+
+TEST(probes_are_cached_from_one_second_to_the_next)
+{
+    write_file("cc", "#!/bin/sh\necho \"$*\" >>arguments\nexec pcc \"$@\"\n");
+    assert_status(CHECK("void f(int);", "x86_64", "-c", "./cc"), 0);
+    run_shell("grep probe arguments && rm arguments && sleep 1");
+    assert_status(CHECK("void f(int);", "x86_64", "-c", "./cc"), 0);
+    assert_null(strstr(read_file("arguments"), "probe"));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        PROGRAM_TEST(pcc_is_blamed_for_its_fault_alone),
+        PROGRAM_TEST(an_unidentified_compiler_gets_no_flags_and_standard_c),
+        PROGRAM_TEST(its_reproducer_is_standard_c),
+        PROGRAM_TEST(a_template_can_bring_its_own_library),
+        PROGRAM_TEST(a_crash_is_told_without_its_line),
+        PROGRAM_TEST(a_rejection_is_told_in_the_compilers_words),
+        PROGRAM_TEST(probes_are_cached_from_one_second_to_the_next),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
