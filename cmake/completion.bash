@@ -22,9 +22,8 @@ _crosscall_value() {
         compopt +o default 2>/dev/null
         if [[ $1 == *--target=* ]]; then
             # Its description starts with the list of names.
-            description=${description%%[;(]*}
-            _crosscall_offer -W "$(grep -oE '[a-z0-9_]+' <<<"${description%% or a *}" |
-                grep -vx or)" -- "$2"
+            _crosscall_offer -W "$(sed -E 's/(;| or a ).*//; s/\([^)]*\)|,| and | or / /g' \
+                <<<"$description")" -- "$2"
         fi
         ;;
     esac
