@@ -65,9 +65,13 @@ void session_close(Session *session)
 bool read_header(const Options *options, const Target *target, const char *path, const char *text,
                  GArray *cases, GError **error)
 {
-    Source source = {path,           text,
-                     target->triple, options->header_flags,
-                     options->only,  .takes_callbacks = text == NULL};
+    Source source = {path,
+                     text,
+                     target->triple,
+                     options->header_flags,
+                     options->only,
+                     .takes_callbacks = text == NULL,
+                     .named = text == NULL ? options->operands : NULL};
 
     return CALL_SUITE.parse(options->arena, &source, cases, error);
 }

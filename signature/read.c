@@ -311,7 +311,7 @@ static void read_functions(const Functions *functions, Questions *questions, GAr
     }
 }
 
-bool read_declarations(Arena *arena, const Source *source, GArray *declarations, GError **error)
+static bool read_unit(Arena *arena, const Source *source, GArray *declarations, GError **error)
 {
     g_autofree char *contents = NULL;
     struct CXUnsavedFile main_file = {source->path, source->text, 0};
@@ -355,4 +355,30 @@ bool read_declarations(Arena *arena, const Source *source, GArray *declarations,
     questions_answer(questions, amended);
     read_functions(&functions, questions, g_array_set_size(declarations, first));
     return true;
+}
+
+bool read_declarations(Arena *arena, const Source *source, GArray *declarations, GError **error)
+{
+    static const char *const USUAL[] = {"-includestddef.h", "-includestdint.h", "-includestdio.h"};
+    g_autoptr(GError) alone = NULL;
+    g_autoptr(GPtrArray) flags = g_ptr_array_new();
+    Source preceded = *source;
+
+    if (read_unit(arena, source, declarations, &alone))
+        return true;
+    for (const char *const *flag = source->flags; flag != NULL && *flag != NULL; flag++)
+        g_ptr_array_add(flags, (void *)*flag);
+    for (size_t i = 0; i < G_N_ELEMENTS(USUAL); i++)
+        g_ptr_array_add(flags, (void *)USUAL[i]);
+    for (const char *const *path = source->named;
+         path != NULL && *path != NULL && !g_str_equal(*path, source->path); path++) {
+        g_ptr_array_add(flags, "-include");
+        g_ptr_array_add(flags, (void *)*path);
+    }
+    g_ptr_array_add(flags, NULL);
+    preceded.flags = (const char *const *)flags->pdata;
+    if (source->named != NULL && read_unit(arena, &preceded, declarations, NULL))
+        return true;
+    g_propagate_error(error, g_steal_pointer(&alone));
+    return false;
 }

@@ -12,6 +12,9 @@ typedef struct {
     /* Also takes callback types: a typedef under its name, and a member or parameter whose type
      * is written in place as OWNER.NAME. Their signatures are named OWNER_NAME. */
     bool takes_callbacks;
+    /* The files named with it, in order; NULL-terminated. If it does not stand alone, it is read
+     * after the usual standard headers and those before it. NULL for no second try. */
+    const char *const *named;
 } Source;
 
 typedef struct {

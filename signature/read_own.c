@@ -1,4 +1,5 @@
 /* Which of the files that a header includes are parts of the same library. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "signature/reader.h"
@@ -14,10 +15,11 @@ typedef struct {
 /* Symbolic links are resolved where the file is on disk. */
 static const char *path_of(Arena *arena, CXFile file)
 {
-    const char *real = take_string(arena, clang_File_tryGetRealPathName(file));
-    g_autofree char *path =
-        g_canonicalize_filename(*real ? real : take_string(arena, clang_getFileName(file)), NULL);
+    const char *name = take_string(arena, clang_getFileName(file));
+    g_autofree char *path = realpath(name, NULL);
 
+    if (path == NULL)
+        path = g_canonicalize_filename(name, NULL);
     return arena_strdup(arena, path);
 }
 

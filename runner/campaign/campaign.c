@@ -107,7 +107,7 @@ static bool digest_case(Loop *loop, const char *name, const Case *subject, const
 {
     tally_add(loop->tally, name, subject, outcome);
     if (outcome->failure_count == 0 || loop->triage == NULL)
-        return ledger_report_plainly(loop->ledger, subject, outcome, error);
+        return ledger_report_plainly(loop->ledger, name, subject, outcome, error);
     triage_add(loop->triage, subject, outcome, name, NULL);
     return true;
 }

@@ -128,8 +128,8 @@ bool ledger_announce(const Ledger *ledger, Finding *finding, const Reduced *redu
     return false;
 }
 
-bool ledger_report_plainly(const Ledger *ledger, const Case *subject, const Outcome *outcome,
-                           GError **error)
+bool ledger_report_plainly(const Ledger *ledger, const char *function, const Case *subject,
+                           const Outcome *outcome, GError **error)
 {
     for (unsigned i = 0, reported = 0; i < outcome->failure_count; i++) {
         unsigned kinds = kinds_reported_with(kind_of(outcome->failures[i].symptom));
@@ -145,7 +145,7 @@ bool ledger_report_plainly(const Ledger *ledger, const Case *subject, const Outc
         draft.first_seen_s = run_elapsed_s(ledger->run);
         Finding *finding = replayed ? replayed : target_run_add_finding(ledger->results, draft);
 
-        count_in(ledger, finding, ledger->checker->suite->name_of(subject));
+        count_in(ledger, finding, function);
         if (replayed == NULL && !ledger_announce(ledger, finding, NULL, error))
             return false;
     }

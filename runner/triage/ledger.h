@@ -37,8 +37,8 @@ void ledger_credit(const Ledger *ledger, Cause *cause, const Origin *origin);
 bool ledger_announce(const Ledger *ledger, Finding *finding, const Reduced *reduced,
                      GError **error);
 /* Reports a confirmed case as it is: one finding, and one more if a compiler crashes on it. */
-bool ledger_report_plainly(const Ledger *ledger, const Case *subject, const Outcome *outcome,
-                           GError **error);
+bool ledger_report_plainly(const Ledger *ledger, const char *function, const Case *subject,
+                           const Outcome *outcome, GError **error);
 
 /* Bit N is kind N: those that one finding holds when nothing is reduced. */
 static inline unsigned kinds_reported_with(Kind kind)

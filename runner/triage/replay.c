@@ -246,7 +246,8 @@ static bool follow_up(Ledger *ledger, Triage *triage, Replay *replay, GError **e
     if (replay->baseline == NULL && !adopt_earlier(ledger, replay))
         rest = replay->outcome;
     if (triage == NULL)
-        return ledger_report_plainly(ledger, replay->subject, rest, error);
+        return ledger_report_plainly(ledger, ledger->checker->suite->name_of(replay->subject),
+                                     replay->subject, rest, error);
     if (rest->failure_count > 0)
         triage_add(triage, replay->subject, rest, NULL, NULL);
     if (replay->baseline != NULL && replay->known.failure_count > 0 &&
