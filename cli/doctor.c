@@ -43,6 +43,26 @@ static bool examine(GString *out, const Options *options, const Target *target, 
                          error) != NULL;
 }
 
+/* Nothing needs these until --target names them, so a missing tool is no problem. */
+static bool list_optional(const GPtrArray *examined, GError **error)
+{
+    g_autoptr(GString) out = g_string_new("optional targets (--target NAME examines one)\n");
+
+    for (const Target *const *target = TARGETS; *target != NULL; target++) {
+        g_autofree char *gcc = g_strconcat((*target)->triple, "-gcc", NULL);
+        g_autoptr(GError) missing = NULL;
+
+        if (g_ptr_array_find((GPtrArray *)examined, *target, NULL))
+            continue;
+        if (require_program(gcc, &missing) && require_program((*target)->emulator, &missing))
+            g_string_append_printf(out, "  %s: has %s and %s\n", (*target)->name, gcc,
+                                   (*target)->emulator);
+        else
+            g_string_append_printf(out, "  %s: %s\n", (*target)->name, missing->message);
+    }
+    return write_output(out->str, error);
+}
+
 static Status doctor(const Options *options, GError **error)
 {
     g_autoptr(GPtrArray) targets = g_ptr_array_new();
@@ -64,6 +84,8 @@ static Status doctor(const Options *options, GError **error)
         if (!write_output(out->str, error))
             return STATUS_BROKEN;
     }
+    if (options->wishes.targets == NULL && !list_optional(targets, error))
+        return STATUS_BROKEN;
     g_autofree char *guide = guide_find(error);
 
     return guide ? status : STATUS_BROKEN;

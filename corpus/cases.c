@@ -110,6 +110,10 @@ static void read_from_folder(Corpus *corpus, const char *folder, const char *nam
 
 static bool is_for_target(const char *name, const Target *target)
 {
+    /* A name that the corpus gave may start with any triple. */
+    if (g_regex_match_simple("-.*-[0-9a-f]{16}\\.h$", name, G_REGEX_RAW, 0))
+        return g_str_has_prefix(name, target->name) &&
+               name + strlen(target->name) == strrchr(name, '-');
     for (const Target *const *other = TARGETS; *other != NULL; other++)
         if (g_str_has_prefix(name, (*other)->name) && name[strlen((*other)->name)] == '-')
             return *other == target;

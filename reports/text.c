@@ -271,10 +271,13 @@ char *target_counts(const TargetRun *target)
     unsigned count = target_run_count(target, STANDING_NEW);
     bool has_others = count < target->findings->len;
 
-    g_string_printf(
-        text, "%" PRIu64 " signature%s checked (the ABI is silent on %" PRIu64 "), %u %sfinding%s",
-        target->signatures, target->signatures == 1 ? "" : "s", target->silent, count,
-        has_others ? "new " : "", count == 1 ? "" : "s");
+    g_string_printf(text, "%" PRIu64 " signature%s checked", target->signatures,
+                    target->signatures == 1 ? "" : "s");
+    /* A target with no engine has no rules. */
+    if (target->rules->len > 0 || target->silent > 0)
+        g_string_append_printf(text, " (the ABI is silent on %" PRIu64 ")", target->silent);
+    g_string_append_printf(text, ", %u %sfinding%s", count, has_others ? "new " : "",
+                           count == 1 ? "" : "s");
     if (has_others)
         g_string_append_printf(text, ", %u known, %u fixed",
                                target_run_count(target, STANDING_KNOWN),

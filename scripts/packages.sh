@@ -5,6 +5,9 @@ case $(uname -m) in
 aarch64) CROSS_PACKAGES=(gcc-x86-64-linux-gnu libc6-dev-amd64-cross) ;;
 *) CROSS_PACKAGES=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross) ;;
 esac
+OPTIONAL_TARGET_PACKAGES=(gcc-i686-linux-gnu libc6-dev-i386-cross gcc-arm-linux-gnueabihf
+    libc6-dev-armhf-cross gcc-powerpc64le-linux-gnu libc6-dev-ppc64el-cross gcc-s390x-linux-gnu
+    libc6-dev-s390x-cross)
 
 # shellcheck disable=SC2034 # the scripts that source this file use them
 {
@@ -12,7 +15,7 @@ esac
         libclang-rt-19-dev libstdc++-12-dev)
     RUN_PACKAGES=(clang qemu-user "${CROSS_PACKAGES[@]}")
     TEST_PACKAGES=(libcmocka-dev libclang-rt-dev clang-14 clang-22 tcc pcc chromium libxml2-utils
-        cmark-gfm)
+        "${OPTIONAL_TARGET_PACKAGES[@]}" cmark-gfm)
     LINT_PACKAGES=(clang-format clang-tidy shellcheck git)
     PACKAGING_PACKAGES=(dpkg-dev file git man-db)
 }

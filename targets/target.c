@@ -15,3 +15,13 @@ const Target *target_find(const char *name)
         target++;
     return *target;
 }
+
+Target target_received(const Target *copy, const char *name)
+{
+    Target target = *copy;
+
+    target.name = target.triple = name;
+    target.machine = target.macro = target.emulator = target.cross_packages = NULL;
+    target.variants = &BASE_VARIANT;
+    return target;
+}

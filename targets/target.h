@@ -3,6 +3,8 @@
 
 #include "signature/type.h"
 
+enum { TARGET_NAME_BYTES = 64 };
+
 typedef struct Abi Abi;
 typedef struct Layouts Layouts;
 
@@ -17,7 +19,7 @@ typedef struct {
     const char *name;
     const char *triple;
     const char *machine; /* a glob for what uname says on a host that runs it natively */
-    const char *macro;   /* predefined by its compilers */
+    const char *macro;   /* predefined by its compilers; NULL if none is known */
     const char *emulator;
     const char *cross_packages;
     const Variant *variants; /* the base form first; the last whose macro is defined holds */
@@ -50,3 +52,5 @@ extern const Variant BASE_VARIANT;
 
 /* By name or triple; NULL if it is not listed. */
 const Target *target_find(const char *name);
+/* An unlisted target that was copied from another process, without its pointers into that one. */
+Target target_received(const Target *copy, const char *name);

@@ -4,9 +4,10 @@
 #include <sys/utsname.h>
 
 #include "runner/toolchain/probe.h"
+#include "runner/toolchain/unlisted.h"
 #include "runner/toolchain/words.h"
 
-enum { DEFAULT_TARGET_COUNT = 2 };
+enum { DEFAULT_TARGET_COUNT = 2, QUESTION_TIMEOUT_S = 60 };
 
 static bool target_is_native(const Target *target)
 {
@@ -15,23 +16,39 @@ static bool target_is_native(const Target *target)
     return uname(&system) == 0 && g_pattern_match_simple(target->machine, system.machine);
 }
 
+/* An unlisted triple may share the host's processor and not its C library. */
+static bool is_hosts_own(const Target *target)
+{
+    return target_is_native(target) && target_find(target->name) != NULL;
+}
+
 /* The name of the gcc that compiles for the target. */
 static const char *target_gcc(Arena *arena, const Target *target)
 {
-    return target_is_native(target) ? "gcc" : arena_printf(arena, "%s-gcc", target->triple);
+    return is_hosts_own(target) ? "gcc" : arena_printf(arena, "%s-gcc", target->triple);
 }
 
-static const Target *target_require(const char *name, GError **error)
+/* The name that reports use; NULL if it is no target's. */
+static const char *canonical_name(const char *name, GError **error)
 {
     g_autoptr(GString) known = g_string_new(NULL);
     const Target *found = target_find(name);
 
+    if (found != NULL || is_triple(name))
+        return found ? found->name : name;
     for (const Target *const *target = TARGETS; *target != NULL; target++)
-        g_string_append_printf(known, "%s%s", known->len ? ", " : "", (*target)->name);
-    if (found == NULL)
-        (void)FAIL(error, ERROR_INPUT, "unknown target '%s' (the targets are %s)", name,
-                   known->str);
-    return found;
+        g_string_append_printf(known, "%s, ", (*target)->name);
+    (void)FAIL(error, ERROR_INPUT,
+               "unknown target '%s' (the targets are %sand any triple such as riscv64-linux-gnu)",
+               name, known->str);
+    return NULL;
+}
+
+static bool is_named(const char *const *names, const char *target)
+{
+    while (names != NULL && *names != NULL && g_strcmp0(canonical_name(*names, NULL), target) != 0)
+        names++;
+    return names != NULL && *names != NULL;
 }
 
 int platform_engine_of(const Platform *platform, unsigned side)
@@ -52,7 +69,7 @@ SideSet platform_sides_named(const Platform *platform, const char *name)
 }
 
 /* Leaves `command` alone unless one of `choices` is for the target. */
-static bool read_choice(Arena *arena, const char *const *choices, const Target *target,
+static bool read_choice(Arena *arena, const char *const *choices, const char *target,
                         const char *const **command, GError **error)
 {
     for (; choices != NULL && *choices != NULL; choices++) {
@@ -62,9 +79,11 @@ static bool read_choice(Arena *arena, const char *const *choices, const Target *
             return false;
         if (g_str_equal(spec.name, *choices))
             return FAIL(error, ERROR_INPUT, "'%s' should be TARGET=COMMAND", *choices);
-        if (target_require(spec.name, error) == NULL)
+        const char *name = canonical_name(spec.name, error);
+
+        if (name == NULL)
             return false;
-        if (target_find(spec.name) == target)
+        if (g_str_equal(name, target))
             *command = spec.words;
     }
     return true;
@@ -73,15 +92,15 @@ static bool read_choice(Arena *arena, const char *const *choices, const Target *
 static bool choose_tools(Arena *arena, const Wishes *wishes, Platform *platform, GError **error)
 {
     const Target *target = platform->target;
-    bool is_native = target_is_native(target);
     /* A static program runs wherever the target's own libraries are not installed. */
-    const char *link[] = {target_gcc(arena, target), is_native ? "-no-pie" : "-static", NULL};
-    const char *run[] = {is_native ? NULL : target->emulator, NULL};
+    const char *link[] = {target_gcc(arena, target), is_hosts_own(target) ? "-no-pie" : "-static",
+                          NULL};
+    const char *run[] = {target_is_native(target) ? NULL : target->emulator, NULL};
 
     platform->link = arena_memdup(arena, link, sizeof link);
     platform->run = arena_memdup(arena, run, sizeof run);
-    return read_choice(arena, wishes->links, target, &platform->link, error) &&
-           read_choice(arena, wishes->runs, target, &platform->run, error);
+    return read_choice(arena, wishes->links, target->name, &platform->link, error) &&
+           read_choice(arena, wishes->runs, target->name, &platform->run, error);
 }
 
 static bool require_tools(const Platform *platform, GError **error)
@@ -220,17 +239,44 @@ static bool keep_runnable(Arena *arena, const Wishes *wishes, GPtrArray *platfor
     return true;
 }
 
-bool targets_wished(const Wishes *wishes, GPtrArray *targets, GError **error)
+/* The compiler that links is the one that is sure to be for the target. */
+static bool add_unlisted(Host *host, const Wishes *wishes, const char *triple, GPtrArray *targets,
+                         GError **error)
 {
-    for (const char *const *name = wishes->targets; name != NULL && *name != NULL; name++)
-        if (target_require(*name, error) == NULL)
-            return false;
+    g_autoptr(Arena) arena = arena_new();
+    const char *const *compiler = ARGV(arena_printf(arena, "%s-gcc", triple));
+    g_autoptr(Host) own_host = host ? NULL : host_new(1, (Limits){QUESTION_TIMEOUT_S}, error);
+
+    if ((host == NULL && own_host == NULL) ||
+        !read_choice(arena, wishes->links, triple, &compiler, error))
+        return false;
+    const Target *target = unlisted_target(host ? host : own_host, triple, compiler, error);
+
+    if (target != NULL)
+        g_ptr_array_add(targets, (void *)target);
+    return target != NULL;
+}
+
+/* `host` may be NULL. */
+static bool add_targets(Host *host, const Wishes *wishes, GPtrArray *targets, GError **error)
+{
     for (unsigned i = 0; TARGETS[i] != NULL; i++)
-        if (wishes->targets ? g_strv_contains(wishes->targets, TARGETS[i]->name) ||
-                                  g_strv_contains(wishes->targets, TARGETS[i]->triple)
+        if (wishes->targets ? is_named(wishes->targets, TARGETS[i]->name)
                             : i < DEFAULT_TARGET_COUNT || target_is_native(TARGETS[i]))
             g_ptr_array_add(targets, (void *)TARGETS[i]);
+    for (const char *const *name = wishes->targets; name != NULL && *name != NULL; name++) {
+        if (canonical_name(*name, error) == NULL)
+            return false;
+        if (target_find(*name) == NULL && !is_named(name + 1, *name) &&
+            !add_unlisted(host, wishes, *name, targets, error))
+            return false;
+    }
     return true;
+}
+
+bool targets_wished(const Wishes *wishes, GPtrArray *targets, GError **error)
+{
+    return add_targets(NULL, wishes, targets, error);
 }
 
 static bool add_platforms(Host *host, Arena *arena, const Wishes *wishes, GPtrArray *platforms,
@@ -238,7 +284,7 @@ static bool add_platforms(Host *host, Arena *arena, const Wishes *wishes, GPtrAr
 {
     g_autoptr(GPtrArray) targets = g_ptr_array_new();
 
-    if (!targets_wished(wishes, targets, error))
+    if (!add_targets(host, wishes, targets, error))
         return false;
     for (unsigned i = 0; i < targets->len; i++) {
         Platform *platform = ARENA_NEW(arena, Platform, 1);

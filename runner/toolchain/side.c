@@ -17,6 +17,8 @@ static const char *package_of(Arena *arena, const char *program)
         if (g_str_has_prefix(program, prefix))
             return arena_printf(arena, "gcc%s-%s", program + strlen(prefix), (*target)->triple);
     }
+    if (g_regex_match_simple("^[a-z0-9]+-linux-gnu[a-z0-9]*-gcc$", program, 0, 0))
+        return arena_printf(arena, "gcc-%.*s", (int)(strlen(program) - strlen("-gcc")), program);
     return g_regex_match_simple("^(gcc|clang|tcc|pcc)(-[0-9]+)?$", program, 0, 0) ? program : NULL;
 }
 
@@ -64,8 +66,7 @@ static bool any_word_has(const char *const *words, const char *text)
     return *words != NULL;
 }
 
-/* NULL if it is not defined. */
-static const char *macro_value(Arena *arena, const char *macros, const char *name)
+const char *macro_value(Arena *arena, const char *macros, const char *name)
 {
     const char *head = arena_printf(arena, "#define %s ", name), *at = strstr(macros, head);
 
@@ -76,8 +77,12 @@ static const char *macro_value(Arena *arena, const char *macros, const char *nam
     return arena_printf(arena, "%.*s", (int)strcspn(at, "\"\n"), at);
 }
 
-/* `macros` is empty if the compiler does not answer. */
-static bool ask_macros(Host *host, Arena *arena, Side *side, GError **error)
+bool macros_say_big_endian(Arena *arena, const char *macros)
+{
+    return g_strcmp0(macro_value(arena, macros, "__BYTE_ORDER__"), "__ORDER_BIG_ENDIAN__") == 0;
+}
+
+bool side_ask_macros(Host *host, Arena *arena, Side *side, GError **error)
 {
     g_auto(Folder) folder = {NULL};
     const char *empty = host_make_folder(host, &folder, error)
@@ -144,12 +149,27 @@ static bool aim_at(Host *host, Arena *arena, const Target *target, Side *side, G
 
     WORDS_ADD(words, arena_printf(arena, "--target=%s", target->triple));
     aimed.words = ARENA_DUP(arena, const char *, words->pdata, words->len + 1);
-    if (!ask_macros(host, arena, &aimed, error))
+    if (!side_ask_macros(host, arena, &aimed, error))
         return false;
     read_family(arena, &aimed);
     if (aimed.family == FAMILY_CLANG)
         *side = aimed;
     return true;
+}
+
+/* One that says nothing about itself is taken at the user's word. */
+static bool compiles_for(Arena *arena, const char *macros, const Target *target)
+{
+    /* Flags such as -mx32 and -mbig-endian keep the target's macro. */
+    const char *pointer_bytes = macro_value(arena, macros, "__SIZEOF_POINTER__");
+
+    if (pointer_bytes != NULL && strtoul(pointer_bytes, NULL, 10) != target->word_bytes)
+        return false;
+    if (macro_value(arena, macros, "__BYTE_ORDER__") != NULL &&
+        macros_say_big_endian(arena, macros) != target->is_big_endian)
+        return false;
+    return *macros == '\0' || target->macro == NULL ||
+           macro_value(arena, macros, target->macro) != NULL;
 }
 
 bool side_identify(Host *host, Arena *arena, const SideSpec *spec, const Target *target, Side *side,
@@ -159,27 +179,22 @@ bool side_identify(Host *host, Arena *arena, const SideSpec *spec, const Target 
     side->is_template = any_word_has(spec->words, "{in}") &&
                         (any_word_has(spec->words, "{obj}") || any_word_has(spec->words, "{asm}"));
     if (!require_program(spec->words[0], error) ||
-        (!side->is_template && !ask_macros(host, arena, side, error)))
+        (!side->is_template && !side_ask_macros(host, arena, side, error)))
         return false;
     read_family(arena, side);
     bool can_aim = !side->is_template && !any_word_has(spec->words + 1, "-target");
+    bool is_aimed = target_find(target->name) != NULL &&
+                    macro_value(arena, side->macros, target->macro) != NULL;
 
     /* A clang that refuses its flags may be refusing them only for its default target. */
-    if (can_aim && (side->family == FAMILY_CLANG || *side->macros == '\0') &&
-        macro_value(arena, side->macros, target->macro) == NULL &&
+    if (can_aim && (side->family == FAMILY_CLANG || *side->macros == '\0') && !is_aimed &&
         !aim_at(host, arena, target, side, error))
         return false;
     side->is_multi_target = can_aim && side->family == FAMILY_CLANG;
     if (macro_value(arena, side->macros, "__cplusplus") != NULL)
         return FAIL(error, ERROR_INPUT, "'%s' compiles C++, and the sides must compile C",
                     spec->name);
-    /* Such as -mx32, which keeps the target's macro. */
-    const char *pointer_bytes = macro_value(arena, side->macros, "__SIZEOF_POINTER__");
-
-    if (pointer_bytes != NULL && strtoul(pointer_bytes, NULL, 10) != target->word_bytes)
-        return true;
-    /* One that says nothing about itself is taken at the user's word. */
-    if (*side->macros != '\0' && macro_value(arena, side->macros, target->macro) == NULL)
+    if (!compiles_for(arena, side->macros, target))
         return true;
     for (unsigned i = 1; i < target->variant_count; i++)
         if (macro_value(arena, side->macros, target->variants[i].macro) != NULL)

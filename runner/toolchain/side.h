@@ -31,5 +31,11 @@ bool side_identify(Host *host, Arena *arena, const SideSpec *spec, const Target 
                    GError **error);
 Syntax side_syntax(const Side *side);
 
+/* Sets `side->macros` from `side->words`: empty if the compiler does not answer. */
+bool side_ask_macros(Host *host, Arena *arena, Side *side, GError **error);
+/* NULL if it is not defined. */
+const char *macro_value(Arena *arena, const char *macros, const char *name);
+bool macros_say_big_endian(Arena *arena, const char *macros);
+
 /* Sets the error that says that `program` is missing, and which package has it. */
 bool require_program(const char *program, GError **error);

@@ -58,6 +58,10 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
         signal(STOP_SIGNALS[i], SIG_IGN);
     receive(&guide.briefing, sizeof guide.briefing);
     guide.target = target_find(guide.briefing.target);
+    if (guide.target == NULL) {
+        guide.briefing.facts = target_received(&guide.briefing.facts, guide.briefing.target);
+        guide.target = &guide.briefing.facts;
+    }
     return 0;
 }
 

@@ -10,7 +10,8 @@
 enum { MAX_AVOIDED_PATTERNS = 2048 };
 
 typedef struct {
-    char target[64];
+    char target[TARGET_NAME_BYTES];
+    Target facts; /* for a target that is not listed */
     FeatureSet allowed;
     uint64_t seed;
     uint64_t stream, stream_count; /* of the seed; each shard has every `stream_count`th */

@@ -1,0 +1,149 @@
+/* Targets with no engine: 32 bits, big-endian, and those that only a compiler describes. */
+#include "targets/layout.h"
+#include "tests/support/program.h"
+
+/* Debian's i686 compiler, under a triple that crosscall does not list. */
+#define UNLISTED "i586-unknown-linux-gnu"
+#define UNLISTED_LINK "i586-unknown-linux-gnu=i686-linux-gnu-gcc -static"
+
+static const char VALUES[] =
+    "struct bits { signed char c; int a : 3, : 0; unsigned b : 17; _Bool flag; };\n"
+    "union any { long double x; double d; float f; _Bool flag; long long n; };\n"
+    "short narrow(char, signed char, unsigned short, _Bool, int, unsigned long);\n"
+    "long double wide(int, long long, float, long double, double _Complex);\n"
+    "struct bits records(struct bits, union any);\n"
+    "union any varies(int, ...);\n";
+
+TEST(gcc_agrees_with_itself_where_there_is_no_engine)
+{
+    for (const Target *const *target = TARGETS; *target != NULL; target++) {
+        if ((*target)->abi != NULL)
+            continue;
+        Ran ran = CHECK(VALUES, (*target)->name, "-c", format("%s-gcc -O0", (*target)->triple),
+                        "-c", format("%s-gcc -O2", (*target)->triple));
+
+        assert_status(ran, 0);
+        assert_string_equal(member(ran.report, "signatures"), "4");
+        assert_string_equal(member(ran.report, "skipped"), "[]");
+    }
+}
+
+TEST(each_row_gives_the_sizes_that_its_gcc_has)
+{
+    static const Scalar SCALARS[] = {SCALAR_LONG, SCALAR_DOUBLE, SCALAR_LONG_DOUBLE};
+    static const char *const NAMES[] = {"long", "double", "long double"};
+
+    for (const Target *const *target = TARGETS; *target != NULL; target++) {
+        g_autoptr(Layouts) layouts = layouts_new(*target);
+        const char *claims = format("_Static_assert((__BYTE_ORDER__ == 4321) == %d, \"\");\n",
+                                    (*target)->is_big_endian);
+
+        for (size_t i = 0; i < G_N_ELEMENTS(SCALARS); i++) {
+            const Layout *layout = layout_of(layouts, type_scalar(SCALARS[i]));
+
+            claims =
+                format("%s_Static_assert(sizeof(%s) == %u && _Alignof(%s) == %u, \"\");\n", claims,
+                       NAMES[i], (unsigned)layout->size_bytes, NAMES[i], layout->align_bytes);
+        }
+        Ran ran = run_program(ARGV(format("%s-gcc", (*target)->triple), "-fsyntax-only",
+                                   write_file("claims.c", claims)));
+
+        assert_status(ran, 0);
+    }
+}
+
+/* The flag returns a small struct in registers, and not through a hidden pointer. */
+TEST(a_mismatch_is_reduced_and_reproduced_without_blame)
+{
+    Ran ran = CHECK("struct pair { short a, b; }; struct pair f(double, char *, int);", "i686",
+                    "-c", "memory=i686-linux-gnu-gcc", "-c",
+                    "registers=i686-linux-gnu-gcc -freg-struct-return");
+    json_t *finding = only_finding(ran);
+
+    assert_status(ran, 1);
+    assert_true(has_pair(finding, "memory", "registers"));
+    assert_false(has_pair(finding, "memory", "memory"));
+    assert_contains(member(finding, "declaration"), "f(void)");
+    assert_string_equal(member(finding, "at_fault"), "[]");
+    assert_string_equal(member(finding, "rule"), "null");
+    ran = run_program(ARGV("sh", format("out/findings/%s/repro.sh", member(finding, "id"))));
+    assert_status(ran, 1);
+}
+
+/* Each call from `integers` to `x87` leaves a value on the x87 stack, which holds eight. */
+TEST(a_leaked_register_does_not_fail_the_next_pair)
+{
+    g_autoptr(GString) header = g_string_new(NULL);
+
+    for (int i = 0; i < 12; i++)
+        g_string_append_printf(header, "double f%d(void);\n", i);
+    Ran ran =
+        CHECK(header->str, "i686", "--no-reduce", "-c",
+              "integers=i686-linux-gnu-gcc -mno-fp-ret-in-387", "-c", "x87=i686-linux-gnu-gcc");
+
+    assert_int_equal(json_array_size(ran.findings), 12);
+    for (size_t i = 0; i < json_array_size(ran.findings); i++)
+        assert_false(has_pair(json_array_get(ran.findings, i), "x87", "x87"));
+}
+
+/* gcc prefers 8 bytes for a double, but the ABI's alignment is 4. */
+TEST(a_preferred_alignment_is_no_difference)
+{
+    Ran ran = CHECK("long long f(double);", "i686", "-c", "i686-linux-gnu-gcc", "-c",
+                    "template=i686-linux-gnu-gcc -c {in} -o {obj}");
+
+    assert_status(ran, 0);
+}
+
+TEST(big_endian_bit_fields_are_counted_in_the_order_of_allocation)
+{
+    Ran ran = CROSSCALL("explain", "struct s { int a : 3, b : 30; } f(void)", "--target", "s390x",
+                        "-c", "s390x-linux-gnu-gcc", "-c", "s390x-linux-gnu-gcc -fpack-struct");
+
+    assert_status(ran, 0);
+    assert_contains(ran.out, "32 for the caller, 3 for the callee");
+}
+
+TEST(an_unlisted_target_takes_its_facts_from_the_compiler)
+{
+    Ran ran = CROSSCALL("fuzz", "--count", "40", "--seed", "1", "--types", "iso", "--out", "out",
+                        "--target", UNLISTED, "--link", UNLISTED_LINK, "-c", "i686-linux-gnu-gcc");
+
+    assert_status(ran, 0);
+    assert_string_equal(member(ran.report, "signatures"), "40");
+    assert_string_equal(member(ran.report, "skipped"), "[]");
+    assert_contains(ran.out, UNLISTED);
+}
+
+TEST(a_target_that_cannot_be_served_says_why)
+{
+    expect_error(CROSSCALL("fuzz", "--target", "vax-dec-ultrix"), 3, "vax-dec-ultrix-gcc");
+    expect_error(CROSSCALL("fuzz", "--target", "../a-b"), 2, "unknown target");
+    expect_error(CROSSCALL("explain", "void f(int)", "--target", "s390x"), 2, "-c");
+    expect_error(CROSSCALL("fuzz", "--target", "ppc64le", "-c", "powerpc64le-linux-gnu-gcc -mbig"),
+                 2, "does not compile for ppc64le");
+}
+
+TEST(doctor_lists_the_optional_targets)
+{
+    Ran ran = run_program(ARGV("env", "PATH=/nonexistent", CROSSCALL_PROGRAM, "doctor"));
+
+    assert_contains(ran.out, "apt install gcc-s390x-linux-gnu libc6-dev-s390x-cross");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        PROGRAM_TEST(gcc_agrees_with_itself_where_there_is_no_engine),
+        PROGRAM_TEST(each_row_gives_the_sizes_that_its_gcc_has),
+        PROGRAM_TEST(a_mismatch_is_reduced_and_reproduced_without_blame),
+        PROGRAM_TEST(a_leaked_register_does_not_fail_the_next_pair),
+        PROGRAM_TEST(a_preferred_alignment_is_no_difference),
+        PROGRAM_TEST(big_endian_bit_fields_are_counted_in_the_order_of_allocation),
+        PROGRAM_TEST(an_unlisted_target_takes_its_facts_from_the_compiler),
+        PROGRAM_TEST(a_target_that_cannot_be_served_says_why),
+        PROGRAM_TEST(doctor_lists_the_optional_targets),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
