@@ -23,9 +23,10 @@ G_DEFINE_AUTO_CLEANUP_FREE_FUNC(CXIndex, clang_disposeIndex, NULL)
 /* `files` are CXUnsavedFile; the prelude is added to them. */
 static Unit *parse(CXIndex index, const Source *source, GArray *files)
 {
-    /* What the sides accept is their business: libclang should read as much as it can. */
+    /* What the sides accept is their business: libclang should read as much as it can.
+     * -w would leave the warnings that are errors by default, such as K&R's implicit int. */
     static const char *const LENIENCE[] = {
-        "-xc",          "-std=gnu17", "-w",
+        "-xc",          "-std=gnu17", "-Wno-everything",
         "-fno-builtin", "-Xclang",    "-fexperimental-max-bitint-width=65535",
     };
     struct CXUnsavedFile prelude = {PRELUDE_PATH, PRELUDE, strlen(PRELUDE)};

@@ -33,6 +33,11 @@ TEST(variadic_arguments_are_promoted)
            "void f(int a0, ...);\nvoid crosscall_varargs_f(int a1, double a2, long a3, int a4);\n");
 }
 
+TEST(an_implicit_int_is_read)
+{
+    expect("extern f();", "int f(void);\n");
+}
+
 TEST(alignment_expressions_are_evaluated)
 {
     expect("#define N 2\nstruct s { _Alignas(long) char a; int b __attribute__((aligned(N * "
@@ -85,6 +90,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(parameters_decay_and_qualifiers_go),
         cmocka_unit_test(variadic_arguments_are_promoted),
+        cmocka_unit_test(an_implicit_int_is_read),
         cmocka_unit_test(alignment_expressions_are_evaluated),
         cmocka_unit_test(an_attribute_after_a_star_stays_there),
         cmocka_unit_test(pragma_pack_is_read_even_where_it_changes_nothing),
