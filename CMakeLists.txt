@@ -43,10 +43,12 @@ endif()
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   signature/*.c targets/*.c gen/*.c corpus/*.c reports/*.c runner/*.c)
 list(FILTER sources EXCLUDE REGEX "^runner/(batch/driver|campaign/guide)/")
+list(FILTER sources EXCLUDE REGEX "^gen/call/standalone/")
 
 # The program carries the report's page, the shipped corpus, and the driver and the engine's
 # assembly, which it builds for each target at run time.
-file(GLOB texts CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} targets/*/*.s reports/page/*)
+file(GLOB texts CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} targets/*/*.s reports/page/*
+  gen/call/standalone/*)
 file(GLOB shipped CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} corpus/shipped/*/*.h)
 file(GLOB driver CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} runner/batch/driver/*.[ch])
 list(APPEND driver gen/protocol.h gen/random.h targets/fault.h)
@@ -78,6 +80,7 @@ if(BUILD_TESTING)
   # Only so that the warnings and clang-tidy see the driver.
   add_library(driver OBJECT ${driver})
   target_compile_definitions(driver PRIVATE CROSSCALL_ENGINE CROSSCALL_GENERAL_REGISTERS=9)
+  add_library(standalone OBJECT gen/call/standalone/driver.c)
 
   enable_testing()
   add_subdirectory(tests)

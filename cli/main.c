@@ -4,9 +4,9 @@
 
 #include "cli/session.h"
 
-static const Command *const COMMANDS[] = {&FUZZ_COMMAND,  &CHECK_COMMAND,  &EXPLAIN_COMMAND,
-                                          &GEN_COMMAND,   &ACCEPT_COMMAND, &MERGE_COMMAND,
-                                          &DOCTOR_COMMAND};
+static const Command *const COMMANDS[] = {&FUZZ_COMMAND,  &CHECK_COMMAND, &EXPLAIN_COMMAND,
+                                          &GEN_COMMAND,   &EMIT_COMMAND,  &ACCEPT_COMMAND,
+                                          &MERGE_COMMAND, &DOCTOR_COMMAND};
 
 static void print_help(FILE *stream)
 {

@@ -13,6 +13,7 @@ typedef enum {
     OPTIONS_VARIANT = 1 << 6,
     OPTIONS_OUTPUT = 1 << 7,
     OPTIONS_BASELINE = 1 << 8,
+    OPTIONS_SUITE_FOLDER = 1 << 9,
 } OptionGroups;
 
 typedef struct {
@@ -45,8 +46,8 @@ typedef struct {
     Status (*run)(const Options *options, GError **error);
 } Command;
 
-extern const Command FUZZ_COMMAND, CHECK_COMMAND, EXPLAIN_COMMAND, GEN_COMMAND, ACCEPT_COMMAND,
-    MERGE_COMMAND, DOCTOR_COMMAND;
+extern const Command FUZZ_COMMAND, CHECK_COMMAND, EXPLAIN_COMMAND, GEN_COMMAND, EMIT_COMMAND,
+    ACCEPT_COMMAND, MERGE_COMMAND, DOCTOR_COMMAND;
 
 /* `argv` starts at the command's name. Prints the help and exits if that is asked for. */
 bool options_parse(Arena *arena, const Command *command, char **argv, Options *options,

@@ -49,6 +49,12 @@ void printer_forget_types(Printer *printer)
     printer->scratch = arena_new();
 }
 
+void printer_forget_definitions(Printer *printer)
+{
+    printer_forget_types(printer);
+    g_hash_table_remove_all(printer->by_definition);
+}
+
 const char *print_field_name(Arena *arena, Naming naming, const Member *member, unsigned index)
 {
     if (naming == NAMES_USERS && member->name != NULL)

@@ -26,6 +26,8 @@ const char *printer_function(Printer *printer, const Signature *signature, const
 void printer_signature(Printer *printer, const Signature *signature);
 /* Drops what is remembered about Type objects, so that their arena can go. */
 void printer_forget_types(Printer *printer);
+/* From here on every type is defined afresh, under a name that was not used before. */
+void printer_forget_definitions(Printer *printer);
 
 /* The name of item `index` of record_fields. */
 const char *print_field_name(Arena *arena, Naming naming, const Member *member, unsigned index);

@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "gen/call/calls.h"
 #include "gen/call/reproduce.h"
 
 #define CALLER_FUNCTION "call_it"
@@ -50,17 +49,6 @@ static const char SAME_BITS[] =
 static const char SCRAMBLER[] = "/* So that no register holds an argument by chance. */\n"
                                 "static void ignore(long first, ...) { (void)first; }\n"
                                 "static void (*volatile scramble)(long, ...) = ignore;\n\n";
-
-typedef struct {
-    Arena *arena;
-    Layouts *layouts;
-    Printer *printer;
-    const Showing *showing;
-    const Signature *signature;
-    Operands *operands;
-    bool uses_runtime; /* the engine's: it checks what C cannot see, and owns the variables */
-    GString *setup, *checks;
-} Reproducer;
 
 /* `path` has an @ where the variable goes. */
 static const char *in(const Reproducer *reproducer, const char *path, const char *variable)
@@ -141,7 +129,7 @@ static void visit(const Reproducer *reproducer, const Operands *operands, const 
     }
     for (unsigned i = 0; i < fields.count; i++) {
         const Member *member = fields.items[i].member;
-        const char *name = print_field_name(arena, NAMES_USERS, member, i);
+        const char *name = print_field_name(arena, reproducer->naming, member, i);
 
         if (member->is_bit_field)
             g_string_append_printf(reproducer->checks, "        EXPECT(%s.%s == %s.%s);\n", sent,
@@ -151,13 +139,23 @@ static void visit(const Reproducer *reproducer, const Operands *operands, const 
     }
 }
 
-static void visit_value(const Reproducer *reproducer, unsigned value)
+/* Whether char and enums are signed is up to each side. */
+static void expect_either_extension(const Reproducer *reproducer, const Operands *operands)
+{
+    uint64_t size_bytes = layout_size(reproducer->layouts, operands->narrow->type);
+    const char *type = size_bytes == 1 ? "char" : size_bytes == 2 ? "short" : "int";
+
+    g_string_append_printf(reproducer->checks,
+                           "        EXPECT(%s == (signed %s)%s || %s == (unsigned %s)%s);\n",
+                           operands->wide_received, type, operands->wide_sent,
+                           operands->wide_received, type, operands->wide_sent);
+}
+
+void reproduce_value(const Reproducer *reproducer, unsigned value, bool engine_receives)
 {
     const Operands *operands = &reproducer->operands[value];
     const Narrow *narrow = operands->narrow;
-    bool is_widened = narrow->narrowing != NARROW_NONE &&
-                      !(value == RESULT ? reproducer->showing->caller_is_engine
-                                        : reproducer->showing->callee_is_engine);
+    bool is_widened = narrow->narrowing != NARROW_NONE && !engine_receives;
     size_t checked = reproducer->checks->len;
 
     g_string_append_printf(reproducer->setup, "        FILL(%s);\n        FILL(%s);\n",
@@ -176,22 +174,25 @@ static void visit_value(const Reproducer *reproducer, unsigned value)
     if (is_widened && type_is_boolean(narrow->type))
         g_string_append_printf(reproducer->checks, "        EXPECT(%s == %s);\n",
                                operands->wide_received, operands->sent);
+    else if (is_widened && narrow->narrowing == NARROW_EITHER)
+        expect_either_extension(reproducer, operands);
     else if (is_widened)
         g_string_append_printf(reproducer->checks, "        EXPECT(%s == (%s)(%s)%s);\n",
                                operands->wide_received, narrow->wide_type, type,
                                operands->wide_sent);
 }
 
-static void name_operands(Reproducer *reproducer)
+void reproduce_operands(Reproducer *reproducer, const char *suffix)
 {
     Arena *arena = reproducer->arena;
     const Signature *signature = reproducer->signature;
 
     reproducer->operands = ARENA_NEW(arena, Operands, signature->value_count);
     for (unsigned i = 0; i < signature->value_count; i++) {
-        const char *name = print_value_name(arena, NAMES_USERS, signature, i);
+        const char *name = arena_printf(
+            arena, "%s%s", print_value_name(arena, reproducer->naming, signature, i), suffix);
         Narrow narrow =
-            narrow_find(arena, reproducer->layouts, signature->values[i].type, NAMES_USERS);
+            narrow_find(arena, reproducer->layouts, signature->values[i].type, reproducer->naming);
 
         reproducer->operands[i] = (Operands){
             arena_printf(arena, "sent_%s", name), arena_printf(arena, "got_%s", name),
@@ -200,13 +201,10 @@ static void name_operands(Reproducer *reproducer)
     }
 }
 
-static void append_head(GString *out, const Reproducer *reproducer, bool defines_variables)
+void reproduce_variables(GString *out, const Reproducer *reproducer, bool defines_variables)
 {
     const Signature *signature = reproducer->signature;
 
-    g_string_append(out, "#include \"signature.h\"\n\n");
-    if (signature_is_under_pressure(signature) || (reproducer->uses_runtime && !defines_variables))
-        g_string_append(out, "extern unsigned crosscall_faults;\n");
     for (unsigned i = 0; i < signature->value_count; i++) {
         const Operands *operands = &reproducer->operands[i];
         const char *storage = defines_variables ? "" : "extern ";
@@ -227,12 +225,21 @@ static void append_head(GString *out, const Reproducer *reproducer, bool defines
     g_string_append_c(out, '\n');
 }
 
-static CallText call_text(const Reproducer *reproducer, GString *out)
+static void append_head(GString *out, const Reproducer *reproducer, bool defines_variables)
+{
+    g_string_append(out, "#include \"signature.h\"\n\n");
+    if (signature_is_under_pressure(reproducer->signature) ||
+        (reproducer->uses_runtime && !defines_variables))
+        g_string_append(out, "extern unsigned crosscall_faults;\n");
+    reproduce_variables(out, reproducer, defines_variables);
+}
+
+CallText reproduce_call_text(const Reproducer *reproducer, GString *out)
 {
     return (CallText){out,
                       reproducer->arena,
                       reproducer->printer,
-                      NAMES_USERS,
+                      reproducer->naming,
                       &STANDARD_VARARGS,
                       reproducer->signature,
                       reproducer->operands};
@@ -242,7 +249,7 @@ static const char *callee_source(const Reproducer *reproducer)
 {
     g_autoptr(GString) out =
         g_string_new(reproducer->signature->is_variadic ? "#include <stdarg.h>\n" : "");
-    CallText text = call_text(reproducer, out);
+    CallText text = reproduce_call_text(reproducer, out);
 
     append_head(out, reproducer, false);
     append_callee(&text, reproducer->signature->name);
@@ -254,7 +261,7 @@ static void append_caller(GString *out, const Reproducer *reproducer)
     const Signature *signature = reproducer->signature;
     Operands *operands =
         ARENA_DUP(reproducer->arena, Operands, reproducer->operands, signature->value_count);
-    CallText text = call_text(reproducer, out);
+    CallText text = reproduce_call_text(reproducer, out);
     bool scrambles = reproducer->showing->scrambles;
 
     g_string_append_printf(out, "%svoid " CALLER_FUNCTION "(void)\n{\n",
@@ -311,34 +318,24 @@ static void define_variable(GString *out, const char *name, uint64_t size_bytes,
     g_string_append_printf(out, "%s:\t.fill %" PRIu64 ", 1, %#x\n", name, size_bytes, byte);
 }
 
-static void append_engine_function(GString *out, const Reproducer *reproducer)
+void reproduce_engine_function(GString *out, const Reproducer *reproducer, const char *name,
+                               bool is_caller)
 {
     const Signature *signature = reproducer->signature;
     const Abi *abi = reproducer->showing->scope.target->abi;
     const Placement *placement = abi_place(reproducer->arena, reproducer->layouts,
                                            reproducer->showing->scope.variant, signature);
-    const char *name = reproducer->showing->caller_is_engine ? CALLER_FUNCTION : signature->name;
     Slot *slots = ARENA_NEW(reproducer->arena, Slot, signature->value_count);
 
     for (unsigned i = 0; i < signature->value_count; i++)
         slots[i] = (Slot){reproducer->operands[i].sent, reproducer->operands[i].received};
     g_string_append_printf(out, "\n\t.globl %s\n%s:\n", name, name);
-    (reproducer->showing->caller_is_engine ? abi->emit_caller : abi->emit_callee)(out, placement,
-                                                                                  slots);
+    (is_caller ? abi->emit_caller : abi->emit_callee)(out, placement, slots);
     emit(out, ".size %s, . - %s", name, name);
 }
 
-static const char *engine_source(const Reproducer *reproducer)
+void reproduce_storage(GString *out, const Reproducer *reproducer)
 {
-    g_autoptr(GString) out = g_string_new(NULL);
-
-    abi_emit_prelude(out);
-    if (reproducer->showing->caller_is_engine || reproducer->showing->callee_is_engine)
-        append_engine_function(out, reproducer);
-    g_string_append_printf(
-        out, "\n%s\n\t.data\n\t.globl crosscall_callee\ncrosscall_callee:\t.dc.a %s\n",
-        reproducer->showing->scope.target->abi->runtime, reproducer->signature->name);
-    define_variable(out, "crosscall_faults", sizeof(unsigned), 0, 0);
     for (unsigned i = 0; i < reproducer->signature->value_count; i++) {
         const Layout *layout =
             layout_of(reproducer->layouts, reproducer->signature->values[i].type);
@@ -350,6 +347,22 @@ static const char *engine_source(const Reproducer *reproducer)
             define_variable(out, names[n], 2 * layout->size_bytes + SLOT_SPARE_BYTES,
                             layout->align_bytes, 0xa5);
     }
+}
+
+static const char *engine_source(const Reproducer *reproducer)
+{
+    g_autoptr(GString) out = g_string_new(NULL);
+
+    abi_emit_prelude(out);
+    if (reproducer->showing->caller_is_engine)
+        reproduce_engine_function(out, reproducer, CALLER_FUNCTION, true);
+    else if (reproducer->showing->callee_is_engine)
+        reproduce_engine_function(out, reproducer, reproducer->signature->name, false);
+    g_string_append_printf(
+        out, "\n%s\n\t.data\n\t.globl crosscall_callee\ncrosscall_callee:\t.dc.a %s\n",
+        reproducer->showing->scope.target->abi->runtime, reproducer->signature->name);
+    define_variable(out, "crosscall_faults", sizeof(unsigned), 0, 0);
+    reproduce_storage(out, reproducer);
     return arena_strdup(reproducer->arena, out->str);
 }
 
@@ -367,6 +380,7 @@ Sources call_reproduce(Arena *arena, const Case *subject, const Showing *showing
         printer,
         showing,
         signature,
+        .naming = NAMES_USERS,
         .setup = setup,
         .checks = checks,
         .uses_runtime = showing->scope.target->abi != NULL &&
@@ -377,10 +391,12 @@ Sources call_reproduce(Arena *arena, const Case *subject, const Showing *showing
     if (showing->symptom == SYMPTOM_LAYOUT) {
         sources = reproduce_layout(arena, printer, subject, showing);
     } else {
-        name_operands(&reproducer);
+        reproduce_operands(&reproducer, "");
         for (unsigned i = 0; i < signature->value_count; i++)
             if (signature->values[i].type->kind != TYPE_VOID)
-                visit_value(&reproducer, i);
+                reproduce_value(&reproducer, i,
+                                i == RESULT ? showing->caller_is_engine
+                                            : showing->callee_is_engine);
         sources = (Sources){NULL,
                             caller_source(&reproducer),
                             callee_source(&reproducer),

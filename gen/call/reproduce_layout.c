@@ -38,14 +38,6 @@ static const char MAIN[] = "\n"
                            "    return failures != 0;\n"
                            "}\n";
 
-typedef struct {
-    Arena *arena;
-    GString *masks;
-    GString *asked;    /* of a compiler */
-    GString *answered; /* by the ABI */
-    unsigned count;
-} FactList;
-
 static void add_fact(FactList *list, const char *expression, uint64_t by_abi)
 {
     g_string_append_printf(list->asked, "    FACT(%s);\n", expression);
@@ -67,7 +59,7 @@ static void add_type(FactList *list, Layouts *layouts, const ScriptType *type, c
     if (type->kind == PLAN_LONG_DOUBLE)
         add_fact(list, LONG_DOUBLE_VALUE_BYTES, layouts_target(layouts)->long_double_value_bytes);
     for (unsigned i = 0; i < type->fields.count; i++) {
-        const char *field = print_field_name(arena, NAMES_USERS, type->fields.items[i].member, i);
+        const char *field = print_field_name(arena, list->naming, type->fields.items[i].member, i);
         uint64_t offset_bits = layout_field_offset_bits(layouts, &type->fields.items[i]);
 
         if (type->field_types[i] != 0) {
@@ -96,18 +88,24 @@ static const char *source_of(const FactList *list, const char *role, bool is_eng
                         list->asked->str);
 }
 
-Sources reproduce_layout(Arena *arena, Printer *printer, const Case *subject,
-                         const Showing *showing)
+void reproduce_facts(FactList *list, Printer *printer, const Case *subject, const Showing *showing)
 {
-    const Script *script = call_script(arena, showing->scope.target, &subject, 1);
+    const Script *script = call_script(list->arena, showing->scope.target, &subject, 1);
     g_autoptr(Layouts) layouts = layouts_new(showing->scope.target);
-    g_autoptr(GString) masks = g_string_new(NULL), asked = g_string_new(NULL),
-                       answered = g_string_new(NULL);
-    FactList list = {arena, masks, asked, answered, 0};
 
     for (const ScriptType *type = script->types; type < script->types + script->type_count; type++)
         if (type->kind != PLAN_ARRAY)
-            add_type(&list, layouts, type, printer_type(printer, type->type), showing->syntax);
+            add_type(list, layouts, type, printer_type(printer, type->type), showing->syntax);
+}
+
+Sources reproduce_layout(Arena *arena, Printer *printer, const Case *subject,
+                         const Showing *showing)
+{
+    g_autoptr(GString) masks = g_string_new(NULL), asked = g_string_new(NULL),
+                       answered = g_string_new(NULL);
+    FactList list = {arena, NAMES_USERS, masks, asked, answered, 0};
+
+    reproduce_facts(&list, printer, subject, showing);
     return (Sources){
         .caller =
             arena_printf(arena, "%s\nenum { FACT_COUNT = %u };\n%s",

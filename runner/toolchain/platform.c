@@ -9,7 +9,7 @@
 
 enum { DEFAULT_TARGET_COUNT = 2, QUESTION_TIMEOUT_S = 60 };
 
-static bool target_is_native(const Target *target)
+bool target_is_native(const Target *target)
 {
     struct utsname system;
 

@@ -35,6 +35,8 @@ typedef struct {
     bool is_iso_only; /* no test will need an extension of C */
 } Wishes;
 
+/* Whether the host runs its programs without an emulator. */
+bool target_is_native(const Target *target);
 /* Appends the targets that were named, or else the default ones. */
 bool targets_wished(const Wishes *wishes, GPtrArray *targets, GError **error);
 /* Appends a Platform for each target. `notes` gets a line for each default that was left out. */
