@@ -24,7 +24,8 @@ typedef struct {
     const char *cross_packages;
     const Variant *variants; /* the base form first; the last whose macro is defined holds */
     unsigned variant_count;
-    FeatureSet lacks; /* what is not generated for it */
+    FeatureSet lacks;    /* what is not generated for it */
+    FeatureSet unmasked; /* of that, what cannot be compared: its padding is not known */
 
     unsigned general_arguments, vector_arguments; /* how many go in registers */
     unsigned word_bytes;                          /* long and pointers */
@@ -45,8 +46,9 @@ extern const Target *const TARGETS[];
 /* The only variant of a target that has no engine. */
 extern const Variant BASE_VARIANT;
 
-/* Nothing says which bits of a big-endian vector of _Bool are padding. */
-#define BIG_ENDIAN_LACKS HAS(BOOL_VECTORS)
+/* Big-endian, compilers put the spare bits of these types at either end. */
+#define BIG_ENDIAN_UNMASKED                                                                        \
+    (HAS(BOOL_VECTORS) | HAS(BITINT) | HAS(WIDE_BITINT) | HAS(BITINT_VECTORS) | HAS(COMPLEX_BITINT))
 
 #define NO_ENGINE "crosscall has no engine for this target"
 

@@ -104,6 +104,16 @@ TEST(big_endian_bit_fields_are_counted_in_the_order_of_allocation)
     assert_contains(ran.out, "32 for the caller, 3 for the callee");
 }
 
+/* clang 14 keeps this value in the first three of its four bytes. */
+TEST(padding_that_is_not_known_is_not_compared)
+{
+    Ran ran = CHECK("struct s { _BitInt(17) a; }; void f(struct s); void g(int);", "s390x", "-c",
+                    "clang-14");
+
+    assert_status(ran, 0);
+    assert_contains(member(ran.report, "skipped"), "the padding of _BitInt is not known");
+}
+
 TEST(an_unlisted_target_takes_its_facts_from_the_compiler)
 {
     Ran ran = CROSSCALL("fuzz", "--count", "40", "--seed", "1", "--types", "iso", "--out", "out",
@@ -140,6 +150,7 @@ int main(void)
         PROGRAM_TEST(a_leaked_register_does_not_fail_the_next_pair),
         PROGRAM_TEST(a_preferred_alignment_is_no_difference),
         PROGRAM_TEST(big_endian_bit_fields_are_counted_in_the_order_of_allocation),
+        PROGRAM_TEST(padding_that_is_not_known_is_not_compared),
         PROGRAM_TEST(an_unlisted_target_takes_its_facts_from_the_compiler),
         PROGRAM_TEST(a_target_that_cannot_be_served_says_why),
         PROGRAM_TEST(doctor_lists_the_optional_targets),

@@ -84,16 +84,8 @@ static void expect_lanes(const Reproducer *reproducer, const Operands *operands,
         bits = 8 * (uint64_t)layouts_target(layouts)->long_double_value_bytes;
     if (bits == step)
         expect_bits(reproducer, operands, path, 0, lanes * step);
-    /* Big-endian, the value is the last whole bytes and the low bits of the one before. */
-    uint64_t last_bits = layouts_target(layouts)->is_big_endian ? bits / 8 * 8 : 0;
-    uint64_t first = layouts_target(layouts)->is_big_endian ? step - round_up(bits, 8) : 0;
-
-    for (unsigned i = 0; bits != step && i < lanes; i++) {
-        if (bits > last_bits)
-            expect_bits(reproducer, operands, path, i * step + first, bits - last_bits);
-        if (last_bits > 0)
-            expect_bits(reproducer, operands, path, (i + 1) * step - last_bits, last_bits);
-    }
+    for (unsigned i = 0; bits != step && i < lanes; i++)
+        expect_bits(reproducer, operands, path, i * step, bits);
 }
 
 /* Adds what makes each part valid, and what compares it. */

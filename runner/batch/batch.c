@@ -70,6 +70,7 @@ static bool takes_case(Batch *batch, unsigned side_index, unsigned index)
     const Side *side = &platform->sides[side_index];
     const Request *request = &batch->requests[index];
     FeatureSet missing = suite->features(request->subject) & ~side->accepted;
+    FeatureSet unmasked = suite->features(request->subject) & platform->target->unmasked;
 
     if (!(request->sides & SIDE_BIT(side_index)))
         return false;
@@ -83,7 +84,11 @@ static bool takes_case(Batch *batch, unsigned side_index, unsigned index)
     if (missing != 0)
         batch->skips[index][side_index] = arena_printf(batch->arena, "%s is not supported",
                                                        feature_title(features_commonest(missing)));
-    return missing == 0;
+    else if (unmasked != 0)
+        batch->skips[index][side_index] =
+            arena_printf(batch->arena, "the padding of %s is not known on this target",
+                         feature_title(features_commonest(unmasked)));
+    return missing == 0 && unmasked == 0;
 }
 
 typedef struct {

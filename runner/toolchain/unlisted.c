@@ -57,7 +57,7 @@ static FeatureSet lacking(Arena *arena, const char *macros)
         lacks |= HAS(FLOAT128) | HAS(COMPLEX_FLOAT128);
     if (macro_number(arena, macros, "__FLT16_MANT_DIG__") == 0)
         lacks |= HAS(FLOAT16) | HAS(COMPLEX_FLOAT16);
-    return lacks | (macros_say_big_endian(arena, macros) ? BIG_ENDIAN_LACKS : 0);
+    return lacks;
 }
 
 static Target facts_of(Arena *arena, const char *triple, const char *macros)
@@ -67,6 +67,8 @@ static Target facts_of(Arena *arena, const char *triple, const char *macros)
     unsigned long_double_bytes = macro_number(arena, macros, "__SIZEOF_LONG_DOUBLE__");
     bool is_big_endian = macros_say_big_endian(arena, macros);
     bool is_x87 = macro_number(arena, macros, "__LDBL_MANT_DIG__") == X87_MANTISSA_BITS;
+    /* m68k has the x87's format with its spare bytes in the middle. */
+    FeatureSet unmasked = is_big_endian ? BIG_ENDIAN_UNMASKED | (is_x87 ? HAS(LONG_DOUBLE) : 0) : 0;
     /* No macro gives a scalar's alignment, but it divides the scalar's size. */
     unsigned align_bytes = MIN(macro_number(arena, macros, "__BIGGEST_ALIGNMENT__"),
                                long_double_bytes & -long_double_bytes);
@@ -79,8 +81,8 @@ static Target facts_of(Arena *arena, const char *triple, const char *macros)
         .emulator = g_intern_string(emulator_of(arena, architecture, is_big_endian)),
         .variants = &BASE_VARIANT,
         .variant_count = 1,
-        /* m68k has the x87's format with its spare bytes in the middle, which masks cannot say. */
-        .lacks = lacking(arena, macros) | (is_x87 && is_big_endian ? HAS(LONG_DOUBLE) : 0),
+        .lacks = lacking(arena, macros) | unmasked,
+        .unmasked = unmasked,
         /* No macro gives these either. They only aim arguments, and few ABIs have more. */
         .general_arguments = 8,
         .vector_arguments = 8,
