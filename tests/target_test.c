@@ -1,4 +1,6 @@
 /* Targets with no engine: 32 bits, big-endian, and those that only a compiler describes. */
+#include <string.h>
+
 #include "targets/layout.h"
 #include "tests/support/program.h"
 
@@ -125,6 +127,16 @@ TEST(an_unlisted_target_takes_its_facts_from_the_compiler)
     assert_contains(ran.out, UNLISTED);
 }
 
+TEST(a_cross_compiler_chooses_its_target)
+{
+    Ran ran = CROSSCALL("check", write_file("f.h", "int f(int);"), "-c", "s390x-linux-gnu-gcc",
+                        "-c", "clang");
+
+    assert_status(ran, 0);
+    assert_contains(ran.out, "s390x: 1 signature checked");
+    assert_null(strstr(ran.out, "x86_64"));
+}
+
 TEST(a_target_that_cannot_be_served_says_why)
 {
     expect_error(CROSSCALL("fuzz", "--target", "vax-dec-ultrix"), 3, "vax-dec-ultrix-gcc");
@@ -152,6 +164,7 @@ int main(void)
         PROGRAM_TEST(big_endian_bit_fields_are_counted_in_the_order_of_allocation),
         PROGRAM_TEST(padding_that_is_not_known_is_not_compared),
         PROGRAM_TEST(an_unlisted_target_takes_its_facts_from_the_compiler),
+        PROGRAM_TEST(a_cross_compiler_chooses_its_target),
         PROGRAM_TEST(a_target_that_cannot_be_served_says_why),
         PROGRAM_TEST(doctor_lists_the_optional_targets),
     };

@@ -16,6 +16,11 @@ bool target_is_native(const Target *target)
     return uname(&system) == 0 && g_pattern_match_simple(target->machine, system.machine);
 }
 
+static bool is_default(unsigned index)
+{
+    return index < DEFAULT_TARGET_COUNT || target_is_native(TARGETS[index]);
+}
+
 /* An unlisted triple may share the host's processor and not its C library. */
 static bool is_hosts_own(const Target *target)
 {
@@ -261,8 +266,7 @@ static bool add_unlisted(Host *host, const Wishes *wishes, const char *triple, G
 static bool add_targets(Host *host, const Wishes *wishes, GPtrArray *targets, GError **error)
 {
     for (unsigned i = 0; TARGETS[i] != NULL; i++)
-        if (wishes->targets ? is_named(wishes->targets, TARGETS[i]->name)
-                            : i < DEFAULT_TARGET_COUNT || target_is_native(TARGETS[i]))
+        if (wishes->targets ? is_named(wishes->targets, TARGETS[i]->name) : is_default(i))
             g_ptr_array_add(targets, (void *)TARGETS[i]);
     for (const char *const *name = wishes->targets; name != NULL && *name != NULL; name++) {
         if (canonical_name(*name, error) == NULL)
@@ -279,6 +283,18 @@ bool targets_wished(const Wishes *wishes, GPtrArray *targets, GError **error)
     return add_targets(NULL, wishes, targets, error);
 }
 
+/* NULL on failure. */
+static Platform *add_platform(Host *host, Arena *arena, const Wishes *wishes, const Target *target,
+                              GPtrArray *platforms, GError **error)
+{
+    Platform *platform = ARENA_NEW(arena, Platform, 1);
+
+    platform->host = host;
+    platform->target = target;
+    g_ptr_array_add(platforms, platform);
+    return choose_tools(arena, wishes, platform, error) ? platform : NULL;
+}
+
 static bool add_platforms(Host *host, Arena *arena, const Wishes *wishes, GPtrArray *platforms,
                           GError **error)
 {
@@ -286,13 +302,26 @@ static bool add_platforms(Host *host, Arena *arena, const Wishes *wishes, GPtrAr
 
     if (!add_targets(host, wishes, targets, error))
         return false;
-    for (unsigned i = 0; i < targets->len; i++) {
-        Platform *platform = ARENA_NEW(arena, Platform, 1);
+    for (unsigned i = 0; i < targets->len; i++)
+        if (add_platform(host, arena, wishes, targets->pdata[i], platforms, error) == NULL)
+            return false;
+    return true;
+}
 
-        platform->host = host;
-        platform->target = targets->pdata[i];
-        g_ptr_array_add(platforms, platform);
-        if (!choose_tools(arena, wishes, platform, error))
+/* A compiler for none of the default targets asks for its own. */
+static bool serve_the_rest(Host *host, Arena *arena, const Wishes *wishes, GPtrArray *platforms,
+                           SideSet *served, GError **error)
+{
+    if (wishes->targets != NULL || wishes->compilers == NULL)
+        return true;
+    SideSet all = SIDE_BIT(g_strv_length((char **)wishes->compilers)) - 1;
+
+    for (unsigned i = 0; TARGETS[i] != NULL && *served != all; i++) {
+        if (is_default(i))
+            continue;
+        Platform *platform = add_platform(host, arena, wishes, TARGETS[i], platforms, error);
+
+        if (platform == NULL || !find_compilers(arena, wishes, platform, served, error))
             return false;
     }
     return true;
@@ -341,7 +370,8 @@ bool platforms_set_up(Host *host, Arena *arena, const Wishes *wishes, GPtrArray 
     for (unsigned i = 0; i < platforms->len; i++)
         if (!find_compilers(arena, wishes, platforms->pdata[i], &served, error))
             return false;
-    if (!check_served(wishes, platforms, served, error))
+    if (!serve_the_rest(host, arena, wishes, platforms, &served, error) ||
+        !check_served(wishes, platforms, served, error))
         return false;
     if (wishes->targets == NULL)
         drop_unasked(platforms);
