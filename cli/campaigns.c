@@ -4,10 +4,27 @@
 
 #include "corpus/load.h"
 #include "reports/folder.h"
+#include "runner/triage/headers.h"
 
-static bool run_campaign(void *campaigns, unsigned index, GError **error)
+typedef struct {
+    Campaign *campaigns;
+    const GPtrArray *outlines; /* or NULL */
+} Jobs;
+
+static bool run_campaign(void *context, unsigned index, GError **error)
 {
-    return campaign_run((const Campaign *)campaigns + index, error);
+    const Jobs *jobs = context;
+    const Campaign *campaign = &jobs->campaigns[index];
+
+    if (jobs->outlines == NULL)
+        return campaign_run(campaign, error);
+    Headers headers = {
+        campaign->platform, campaign->run,      campaign->results,           campaign->store,
+        campaign->progress, campaign->baseline, jobs->outlines->pdata[index]};
+    bool is_whole = campaign_run(campaign, error) && headers_compare(&headers, error);
+
+    headers_locate(&headers);
+    return is_whole;
 }
 
 static FeatureSet features_used(const Suite *suite, const GArray *cases)
@@ -22,7 +39,8 @@ static FeatureSet features_used(const Suite *suite, const GArray *cases)
 
 /* Every target's campaign is `common`, with what is the target's own filled in. */
 static bool run_each(const Session *session, Campaign common, Run *run, const Run *baseline,
-                     const Run *earlier, const GPtrArray *cases, GError **error)
+                     const Run *earlier, const GPtrArray *cases, const GPtrArray *outlines,
+                     GError **error)
 {
     g_autoptr(Progress) progress = progress_new(run);
     g_autofree Campaign *campaigns = g_new(Campaign, session->platforms->len);
@@ -41,7 +59,7 @@ static bool run_each(const Session *session, Campaign common, Run *run, const Ru
         campaign->earlier = run_target(earlier, campaign->results->target);
         campaign->cases = cases ? cases->pdata[i] : NULL;
     }
-    return host_at_once(session->platforms->len, run_campaign, campaigns, error);
+    return host_at_once(session->platforms->len, run_campaign, &(Jobs){campaigns, outlines}, error);
 }
 
 static Run *load_earlier(const char *folder)
@@ -51,6 +69,15 @@ static Run *load_earlier(const char *folder)
 
     for (unsigned i = 0; i < complaints->len; i++)
         fprintf(stderr, "crosscall: note: %s\n", (const char *)complaints->pdata[i]);
+    /* Only `check` has the headers that it takes to see these again. */
+    g_autoptr(GPtrArray) findings = run_findings(earlier);
+
+    for (unsigned i = 0; i < findings->len; i++) {
+        const Finding *finding = findings->pdata[i];
+
+        if (finding_is_of_header(finding))
+            target_run_remove_finding(run_target(earlier, finding->target), finding->id);
+    }
     return earlier;
 }
 
@@ -59,7 +86,7 @@ static bool check_coverage(const Run *run, double time_s, GError **error)
     for (unsigned i = 0; i < run->targets->len; i++) {
         const TargetRun *target = run->targets->pdata[i];
 
-        if (target->signatures == 0)
+        if (target->signatures == 0 && target->types == 0)
             return FAIL(error, ERROR_ENVIRONMENT, "nothing was checked on %s: %s", target->target,
                         run->elapsed_s > campaign_cutoff_s(time_s)
                             ? "the time ran out first"
@@ -69,7 +96,7 @@ static bool check_coverage(const Run *run, double time_s, GError **error)
 }
 
 Status run_campaigns(const Session *session, const Options *options, Run *run,
-                     const GPtrArray *cases, GError **error)
+                     const GPtrArray *cases, const GPtrArray *outlines, GError **error)
 {
     g_autoptr(Run) baseline = options->baseline ? run_load(options->baseline, error) : NULL;
 
@@ -89,7 +116,7 @@ Status run_campaigns(const Session *session, const Options *options, Run *run,
 
     run->against = options->wishes.against;
     remove_reports(store);
-    bool is_whole = run_each(session, common, run, baseline, earlier, cases, &stop);
+    bool is_whole = run_each(session, common, run, baseline, earlier, cases, outlines, &stop);
 
     run->elapsed_s = run_elapsed_s(run);
     if (!is_whole && run_signatures(run) == 0 && run_count(run, STANDING_NEW) == 0 &&

@@ -1,9 +1,19 @@
 #include "cli/campaigns.h"
 
+static bool has_types(const GArray *outlines)
+{
+    for (unsigned i = 0; i < outlines->len; i++)
+        if (g_array_index(outlines, Outline, i).count > 0)
+            return true;
+    return false;
+}
+
 static Status check(const Options *options, GError **error)
 {
     g_autoptr(Run) run = run_new();
     g_autoptr(GPtrArray) by_platform =
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    g_autoptr(GPtrArray) outlines_by_platform =
         g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     g_auto(Session) session = {NULL};
 
@@ -12,26 +22,39 @@ static Status check(const Options *options, GError **error)
     for (unsigned i = 0; i < session.platforms->len; i++) {
         const Platform *platform = session.platforms->pdata[i];
         GArray *cases = g_array_new(FALSE, FALSE, sizeof(ParsedCase));
+        GArray *outlines = g_array_new(FALSE, FALSE, sizeof(Outline));
 
         g_ptr_array_add(by_platform, cases);
-        for (const char *const *path = options->operands; *path != NULL; path++)
-            if (!read_header(options, platform->target, *path, NULL, cases, error))
+        g_ptr_array_add(outlines_by_platform, outlines);
+        for (const char *const *path = options->operands; *path != NULL; path++) {
+            Outline outline = {NULL};
+
+            if (!read_with_outline(options, platform->target, *path, NULL, cases, &outline, error))
                 return STATUS_BAD_INPUT;
-        if (cases->len == 0) {
-            (void)FAIL(error, ERROR_ENVIRONMENT, "nothing to check: no function %s",
-                       options->only
-                           ? "matches --only"
-                           : "is declared in the files or their folders (--only '*' takes all)");
+            g_array_append_val(outlines, outline);
+        }
+        if (cases->len == 0 && has_types(outlines) && platform->compiler_count == 1) {
+            (void)FAIL(error, ERROR_ENVIRONMENT,
+                       "nothing to check: there is no function, and it takes two compilers to "
+                       "compare types");
+            return STATUS_BROKEN;
+        }
+        if (cases->len == 0 && !has_types(outlines)) {
+            (void)FAIL(
+                error, ERROR_ENVIRONMENT, "nothing to check: no function %s",
+                options->only
+                    ? "matches --only"
+                    : "or type is declared in the files or their folders (--only '*' takes all)");
             return STATUS_BROKEN;
         }
     }
-    return run_campaigns(&session, options, run, by_platform, error);
+    return run_campaigns(&session, options, run, by_platform, outlines_by_platform, error);
 }
 
 const Command CHECK_COMMAND = {
     "check",
     "FILE.h...",
-    "Check the functions of headers between compilers, and against the ABI.",
+    "Check the functions and types of headers between compilers, and against the ABI.",
     OPTIONS_HEADER | OPTIONS_TARGET | OPTIONS_SIDES | OPTIONS_RESULTS | OPTIONS_BASELINE |
         OPTIONS_OUTPUT,
     check,

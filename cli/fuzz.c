@@ -14,7 +14,7 @@ static Status fuzz(const Options *typed, GError **error)
     run->seed = options.has_seed ? options.seed : g_random_int();
     if (!session_open(&session, &options, &options.wishes, error))
         return STATUS_BROKEN;
-    return run_campaigns(&session, &options, run, NULL, error);
+    return run_campaigns(&session, &options, run, NULL, NULL, error);
 }
 
 const Command FUZZ_COMMAND = {

@@ -65,6 +65,12 @@ void session_close(Session *session)
 bool read_header(const Options *options, const Target *target, const char *path, const char *text,
                  GArray *cases, GError **error)
 {
+    return read_with_outline(options, target, path, text, cases, NULL, error);
+}
+
+bool read_with_outline(const Options *options, const Target *target, const char *path,
+                       const char *text, GArray *cases, Outline *outline, GError **error)
+{
     Source source = {path,
                      text,
                      target->triple,
@@ -73,5 +79,6 @@ bool read_header(const Options *options, const Target *target, const char *path,
                      .takes_callbacks = text == NULL,
                      .named = text == NULL ? options->operands : NULL};
 
+    source.outline = outline;
     return CALL_SUITE.parse(options->arena, &source, cases, error);
 }

@@ -43,6 +43,11 @@ const char *finding_id(Arena *arena, const Finding *finding)
     return arena_printf(arena, "%s-%s", finding->target, short_digest(arena, identity));
 }
 
+bool finding_is_of_header(const Finding *finding)
+{
+    return g_strcmp0(finding->suite, HEADER_SUITE) == 0;
+}
+
 bool finding_lists_pair(const Finding *finding, const FailingPair *pair)
 {
     for (unsigned i = 0; i < finding->pair_count; i++)

@@ -4,6 +4,8 @@
 #include "gen/suite.h"
 
 #define ENGINE_NAME "engine"
+/* In place of a suite, for a type that the sides lay out differently in the user's own header. */
+#define HEADER_SUITE "header"
 
 typedef enum {
     KIND_CALL,
@@ -77,7 +79,9 @@ typedef struct {
     const char *likeness;  /* a digest of the blame and of what each side does, or NULL */
     const char *compilers; /* a digest of the sides' commands and versions */
 
-    GPtrArray *functions; /* the names of the input's that show it */
+    GPtrArray *functions;      /* the names of the input's that show it */
+    const Location *locations; /* of its types, and then of those functions */
+    unsigned location_count;
     unsigned occurrences;
     double first_seen_s;
 } Finding;
@@ -89,6 +93,8 @@ bool kind_is_compilers(Kind kind);
 const char *short_digest(Arena *arena, const char *text);
 /* From the target, variant, suite, kind and declaration, and nothing else. */
 const char *finding_id(Arena *arena, const Finding *finding);
+/* Such a finding is of a type, and has no case to replay. */
+bool finding_is_of_header(const Finding *finding);
 bool finding_lists_pair(const Finding *finding, const FailingPair *pair);
 /* In either direction. */
 bool finding_has_pair(const Finding *finding, const char *side, const char *other);

@@ -123,6 +123,17 @@ static const FailingPair *load_pairs(Loader *loader, const json_t *finding)
     return pairs;
 }
 
+static const Location *load_locations(Loader *loader, const json_t *finding)
+{
+    Location *locations = ARENA_NEW(loader->arena, Location, size_of(finding, "locations"));
+    const json_t *item = NULL;
+
+    FOR_EACH (item, finding, "locations")
+        locations[index] = (Location){text_of(loader, item, "name"), text_of(loader, item, "file"),
+                                      (unsigned)count_of(item, "line")};
+    return locations;
+}
+
 static GPtrArray *list_of(Loader *loader, const json_t *object, const char *member)
 {
     GPtrArray *list = g_ptr_array_new();
@@ -160,6 +171,8 @@ static void load_finding(Loader *loader, Run *run, const json_t *item)
         .likeness = optional_text(loader, item, "likeness"),
         .compilers = optional_text(loader, item, "compilers"),
         .functions = functions,
+        .locations = load_locations(loader, item),
+        .location_count = size_of(item, "locations"),
         .occurrences = (unsigned)count_of(item, "occurrences"),
         .first_seen_s = json_number_value(json_object_get(item, "first_seen_s")),
     };
@@ -176,6 +189,7 @@ static void load_target(Loader *loader, Run *run, const json_t *object)
     const char *reason = NULL;
 
     target->signatures = count_of(object, "signatures");
+    target->types = count_of(object, "types");
     target->unexamined = (unsigned)count_of(object, "unexamined");
     FOR_EACH (item, object, "sides")
         target_run_add_side(target, (SideFacts){text_of(loader, item, "name"),

@@ -11,6 +11,7 @@ static gboolean add_silence(void *reason, void *count, void *target)
 static void add_counts(TargetRun *to, const TargetRun *from, bool merges_skips)
 {
     to->signatures += from->signatures;
+    to->types += from->types;
     to->unexamined += from->unexamined;
     g_tree_foreach(from->silences, add_silence, to);
     for (unsigned i = 0; i < from->sides->len; i++)
@@ -62,9 +63,9 @@ static bool shares_pair(const Finding *form, const Finding *cause)
 /* As a campaign decides it, from what the findings have stored. */
 static bool is_form_of(const Finding *form, const Finding *cause)
 {
-    if (form->kind != cause->kind || form->standing != STANDING_NEW ||
-        cause->standing != STANDING_NEW || !includes_all(cause->at_fault, form->at_fault) ||
-        !shares_pair(form, cause))
+    if (finding_is_of_header(form) || finding_is_of_header(cause) || form->kind != cause->kind ||
+        form->standing != STANDING_NEW || cause->standing != STANDING_NEW ||
+        !includes_all(cause->at_fault, form->at_fault) || !shares_pair(form, cause))
         return false;
     return (form->likeness != NULL && g_strcmp0(form->likeness, cause->likeness) == 0) ||
            (form->kind != KIND_COMPILER_CRASH && has_pattern_of(form, cause));

@@ -32,7 +32,8 @@ typedef struct {
     const char *target;
     GArray *sides;       /* SideFacts */
     uint64_t signatures; /* that ran with at least one compiler */
-    uint64_t silent;     /* of those, how many the ABI does not settle */
+    uint64_t types;      /* of headers, whose layouts at least two compilers gave */
+    uint64_t silent;     /* of the signatures, how many the ABI does not settle */
     GTree *silences;     /* those by reason */
     unsigned unexamined; /* failures that looked like known causes when the run stopped */
     GArray *skips, *matrix, *rules;

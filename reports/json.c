@@ -54,6 +54,20 @@ static json_t *pairs_json(const Finding *finding)
     return pairs;
 }
 
+static json_t *locations_json(const Finding *finding)
+{
+    json_t *locations = json_array();
+
+    for (unsigned i = 0; i < finding->location_count; i++) {
+        const Location *location = &finding->locations[i];
+
+        json_array_append_new(locations,
+                              json_pack("{s:s, s:s, s:I}", "name", location->name, "file",
+                                        location->file, "line", (json_int_t)location->line));
+    }
+    return locations;
+}
+
 static json_t *text_or_null(const char *text)
 {
     return text ? json_string(text) : json_null();
@@ -83,6 +97,7 @@ static void add_finding(json_t *object, const Finding *finding)
         {"suite", json_string(finding->suite)},
         {"title", json_string(title)},
         {"functions", list_json(finding->functions)},
+        {"locations", locations_json(finding)},
         {"declaration", json_string(declaration)},
         {"features", json_string(features_text(arena, finding->features))},
         {"reduced", json_boolean(finding->is_reduced)},
@@ -157,10 +172,10 @@ static json_t *target_json(const TargetRun *run)
         json_array_append_new(rules, json_pack("{s:s, s:I}", "rule", rule->rule, "signatures",
                                                (json_int_t)rule->signatures));
     }
-    return json_pack("{s:s, s:I, s:I, s:o, s:i, s:o, s:o, s:o}", "name", run->target, "signatures",
-                     (json_int_t)run->signatures, "silent", (json_int_t)run->silent,
-                     "silent_because", silences, "unexamined", (int)run->unexamined, "sides", sides,
-                     "matrix", matrix, "rules", rules);
+    return json_pack("{s:s, s:I, s:I, s:I, s:o, s:i, s:o, s:o, s:o}", "name", run->target,
+                     "signatures", (json_int_t)run->signatures, "types", (json_int_t)run->types,
+                     "silent", (json_int_t)run->silent, "silent_because", silences, "unexamined",
+                     (int)run->unexamined, "sides", sides, "matrix", matrix, "rules", rules);
 }
 
 static void add_skips(json_t *skips, const TargetRun *run)

@@ -124,6 +124,9 @@ char *finding_markdown(const Finding *finding)
                              : "\n## Failing pairs (caller to callee)\n");
     append_pairs(text, finding, "");
     append_block(out, "", text->str);
+    append_locations(g_string_truncate(text, 0), finding);
+    if (text->len > 0)
+        append_block(g_string_append(out, "\n## Declared at\n"), "", text->str);
     if (finding->nearest_passing != NULL)
         append_block(g_string_append(out, "\n## The nearest signature that passes\n"), "c",
                      finding->nearest_passing);

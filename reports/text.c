@@ -190,6 +190,16 @@ static void append_section(GString *out, const char *text)
     }
 }
 
+void append_locations(GString *out, const Finding *finding)
+{
+    for (unsigned i = 0; i < MIN(finding->location_count, MAX_LISTED); i++)
+        g_string_append_printf(out, "%s:%u: %s\n", finding->locations[i].file,
+                               finding->locations[i].line, finding->locations[i].name);
+    if (finding->location_count > MAX_LISTED)
+        g_string_append_printf(out, "(report.json lists %u more)\n",
+                               finding->location_count - MAX_LISTED);
+}
+
 void append_sightings(GString *out, const Finding *finding)
 {
     Finding shown = *finding;
@@ -203,13 +213,14 @@ void append_sightings(GString *out, const Finding *finding)
     if (!finding->is_reduced && finding->patterns->len > 0)
         g_string_append(out, "The run stopped before this was reduced.\n");
     if (finding->functions->len > 0) {
-        g_string_append(out, "Shown by ");
+        g_string_append(out, finding_is_of_header(finding) ? "Reached by " : "Shown by ");
         append_list(out, (const char *const *)finding->functions->pdata,
                     MIN(finding->functions->len, MAX_LISTED));
         g_string_append_printf(
             out, finding->functions->len > MAX_LISTED ? ", of %u functions.\n" : ".\n",
             finding->functions->len);
     }
+    append_locations(out, finding);
 }
 
 void append_details(GString *out, const Finding *finding)
@@ -282,6 +293,9 @@ char *target_counts(const TargetRun *target)
         g_string_append_printf(text, ", %u known, %u fixed",
                                target_run_count(target, STANDING_KNOWN),
                                target_run_count(target, STANDING_FIXED));
+    if (target->types > 0)
+        g_string_append_printf(text, "; the layout of %" PRIu64 " type%s was compared",
+                               target->types, target->types == 1 ? "" : "s");
     return g_string_free(text, FALSE);
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "signature/error.h"
+#include "signature/outliner.h"
 #include "signature/reader.h"
 
 #define PRELUDE_PATH "/crosscall/prelude.h"
@@ -66,14 +67,6 @@ static bool check_diagnostics(Arena *arena, Unit *unit, GError **error)
     }
     return message == NULL || FAIL(error, ERROR_INPUT, "%s", message);
 }
-
-/* A function or a callback type. */
-typedef struct {
-    const char *name;
-    CXCursor cursor; /* the last declaration, which knows the most */
-    CXType type;     /* of the function itself, never of a pointer to it */
-    bool is_selected;
-} Function;
 
 typedef struct {
     Arena *arena;
@@ -344,6 +337,8 @@ static bool read_unit(Arena *arena, const Source *source, GArray *declarations, 
     clang_visitChildren(clang_getTranslationUnitCursor(unit), note_declaration,
                         &(Context){&functions});
     read_functions(&functions, questions, declarations);
+    if (source->outline != NULL)
+        *source->outline = outline_unit(arena, source, unit, selected, own_files);
 
     g_autoptr(GArray) amended_files = questions_amend(questions, unit, source->path);
 

@@ -1,6 +1,7 @@
 /* Reads function declarations from C, with libclang. */
 #pragma once
 
+#include "signature/outline.h"
 #include "signature/signature.h"
 
 typedef struct {
@@ -15,6 +16,7 @@ typedef struct {
     /* The files named with it, in order; NULL-terminated. If it does not stand alone, it is read
      * after the usual standard headers and those before it. NULL for no second try. */
     const char *const *named;
+    Outline *outline; /* is filled in, unless it is NULL */
 } Source;
 
 typedef struct {

@@ -14,6 +14,14 @@
 /* A call's values, and the copies that compilers make of them, must fit the stack. */
 enum { MAX_CALL_BYTES = 256 * 1024 };
 
+/* A function or a callback type. */
+typedef struct {
+    const char *name;
+    CXCursor cursor; /* the last declaration, which knows the most */
+    CXType type;     /* of the function itself, never of a pointer to it */
+    bool is_selected;
+} Function;
+
 typedef struct Questions Questions;
 
 typedef struct {

@@ -72,7 +72,9 @@ TEST(a_side_is_skipped_only_for_what_it_lacks)
     assert_string_equal(member(ran.report, "signatures"), "2");
     assert_string_equal(member(ran.report, "skipped"),
                         "[{\"function\":\"f\",\"target\":\"x86_64\",\"side\":\"tcc\",\"reason\":"
-                        "\"vector_size is not supported\",\"count\":1}]");
+                        "\"vector_size is not supported\",\"count\":1},"
+                        "{\"function\":\"V\",\"target\":\"x86_64\",\"side\":\"tcc\",\"reason\":"
+                        "\"it cannot be measured: vector_size is not supported\",\"count\":1}]");
 }
 
 TEST(a_missing_helper_costs_only_its_own_calls)

@@ -30,8 +30,11 @@ function findingFacts(finding) {
       atFault.length > 0 ? html("b", { class: "bad" }, listed(atFault)) : blame,
     "Rule": finding.rule,
     "No rule": finding.silence,
-    "Shown by": functions.slice(0, MAX_NAMED_FUNCTIONS).join(", ") +
+    [finding.suite === "header" ? "Reached by" : "Shown by"]:
+      functions.slice(0, MAX_NAMED_FUNCTIONS).join(", ") +
       (unnamed > 0 ? ` and ${number(unnamed)} more` : ""),
+    "Declared at": finding.locations.slice(0, MAX_NAMED_FUNCTIONS)
+      .map(({ name, file, line }) => `${file}:${line} (${name})`).join(", "),
   };
 
   return html("dl", {}, Object.entries(facts).map(([name, fact]) =>
@@ -65,7 +68,7 @@ function findingBody(finding) {
       html("a", { href: `#${id}` }, "Link to this finding"),
       wasSeen(finding) && html("a", { href: `findings/${id}/report.md` }, "report.md"),
       html("span", {}, `${finding.kind} on ${finding.target} (${finding.variant})`),
-      wasSeen(finding) && html("span", {},
+      wasSeen(finding) && finding.suite !== "header" && html("span", {},
         `${counted(finding.occurrences, "signature")}, the first after ${finding.first_seen_s} s`)));
 }
 

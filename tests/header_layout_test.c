@@ -1,0 +1,120 @@
+/* `check` on the types of a header, as each side itself compiles it. */
+#include "tests/support/program.h"
+
+static const char OLD[] = "old=" X86_GCC, WIDE[] = "new=" X86_GCC " -DWIDE",
+                  SAME[] = "new=" X86_GCC;
+
+static const char EVENT[] = "#ifdef WIDE\n"
+                            "#define STAMP long long\n"
+                            "#else\n"
+                            "#define STAMP int\n"
+                            "#endif\n"
+                            "typedef struct event { int id; STAMP when; } event_t;\n"
+                            "struct queue { event_t *first; };\n"
+                            "void post(struct event *);\n"
+                            "void drain(struct queue *);\n"
+                            "void idle(int);\n";
+
+TEST(a_type_behind_a_pointer_is_named_with_its_functions)
+{
+    Ran ran = CHECK(EVENT, "x86_64", "-c", OLD, "-c", WIDE);
+    json_t *finding = only_finding(ran);
+
+    assert_status(ran, 1);
+    assert_string_equal(member(finding, "kind"), "layout");
+    assert_string_equal(member(finding, "functions"), "[\"post\",\"drain\"]");
+    assert_true(has_pair(finding, "old", "new") && has_pair(finding, "new", "old"));
+    assert_contains(ran.out, ".when of struct event: bytes 4..7 against bytes 8..15");
+    assert_contains(ran.out, "input.h:6: struct event\n    input.h:8: post\n");
+    assert_contains(read_file("out/junit.xml"), "input.h:6: struct event");
+    assert_contains(read_file("out/summary.md"), "input.h:6: struct event");
+    assert_contains(read_file(format("out/findings/%s/report.md", member(finding, "id"))),
+                    "input.h:9: drain");
+}
+
+TEST(a_wider_time_t_is_reported_in_the_users_struct)
+{
+    Ran ran = CHECK("#include <time.h>\nstruct event { time_t when; };\nvoid f(struct event *);",
+                    "armhf", "-c", "arm-linux-gnueabihf-gcc", "-c",
+                    "arm-linux-gnueabihf-gcc -D_TIME_BITS=64 -D_FILE_OFFSET_BITS=64");
+
+    assert_contains(member(only_finding(ran), "title"), "struct event");
+    assert_contains(ran.out, "bytes 0..3 against bytes 0..7");
+}
+
+TEST(bit_fields_are_compared_in_a_header_with_no_function)
+{
+    Ran ran = CHECK("#ifdef WIDE\n#define BITS 5\n#else\n#define BITS 3\n#endif\n"
+                    "typedef struct { union { struct { int a : BITS, b : 2; } in[2]; }; } flags;\n"
+                    "#define b in[0].b\n",
+                    "x86_64", "-c", OLD, "-c", WIDE);
+
+    assert_status(ran, 1);
+    assert_contains(member(only_finding(ran), "table"),
+                    "[\"8\",\"4\",\"bits 0..4\",\"bits 5..6\"]");
+    assert_contains(ran.out, ".in[0].b");
+}
+
+TEST(a_type_passed_by_value_stays_one_finding)
+{
+    Ran ran = CHECK("enum e { A };\nvoid f(enum e);\nvoid g(enum e *);", "x86_64", "-c", OLD, "-c",
+                    "new=x86_64-linux-gnu-gcc -fshort-enums", "--no-reduce");
+
+    assert_string_equal(member(only_finding(ran), "functions"), "[\"f\",\"g\"]");
+    assert_contains(ran.out, "input.h:1: enum e\n    input.h:2: f\n");
+}
+
+TEST(a_baseline_knows_a_type_until_it_changes_or_is_fixed)
+{
+    assert_status(CHECK(EVENT, "x86_64", "-c", OLD, "-c", WIDE), 1);
+    assert_status(CROSSCALL("accept", "out", "--baseline", "known.json"), 0);
+    Ran ran = CHECK(EVENT, "x86_64", "-c", OLD, "-c", WIDE, "--baseline", "known.json");
+
+    assert_status(ran, 0);
+    assert_string_equal(of_findings(ran, "status"), "known");
+    edit_file("input.h", "when;", "when, until;");
+    ran = CHECK(read_file("input.h"), "x86_64", "-c", OLD, "-c", WIDE, "--baseline", "known.json");
+    assert_string_equal(of_findings(ran, "status"), "new");
+    ran = CHECK(EVENT, "x86_64", "-c", OLD, "-c", SAME, "--baseline", "known.json");
+    assert_string_equal(of_findings(ran, "status"), "fixed");
+}
+
+TEST(against_keeps_the_pairs_of_its_side)
+{
+    json_t *finding = only_finding(
+        CHECK(EVENT, "x86_64", "-c", OLD, "-c", WIDE, "-c", "clang", "--against", "old"));
+
+    assert_string_equal(member(finding, "change"), "other");
+    assert_true(has_pair(finding, "old", "new"));
+    assert_false(has_pair(finding, "clang", "new"));
+}
+
+TEST(what_a_side_cannot_measure_costs_nothing_else)
+{
+    Ran ran = CHECK("#ifdef __clang__\n#ifndef READ\n#error not for clang\n#endif\n#endif\n"
+                    "#ifdef WIDE\nstruct s { long a; };\n"
+                    "#else\nstruct gone { int a; };\nstruct s { int a, b; };\n#endif\n"
+                    "#ifdef REFUSE\n#error refused\n#endif\nvoid f(struct s *);",
+                    "x86_64", "-DREAD", "-c", OLD, "-c", WIDE, "-c", "clang -DREFUSE");
+
+    assert_contains(member(only_finding(ran), "title"), "struct s");
+    assert_contains(ran.out, "new skipped struct gone: it cannot be measured");
+    assert_contains(ran.out, "new skipped struct s.b: it cannot be measured");
+    assert_contains(ran.out, "the layouts of input.h: it rejects the header: refused");
+    assert_string_equal(member(ran.report, "signatures"), "1");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        PROGRAM_TEST(a_type_behind_a_pointer_is_named_with_its_functions),
+        PROGRAM_TEST(a_wider_time_t_is_reported_in_the_users_struct),
+        PROGRAM_TEST(bit_fields_are_compared_in_a_header_with_no_function),
+        PROGRAM_TEST(a_type_passed_by_value_stays_one_finding),
+        PROGRAM_TEST(a_baseline_knows_a_type_until_it_changes_or_is_fixed),
+        PROGRAM_TEST(against_keeps_the_pairs_of_its_side),
+        PROGRAM_TEST(what_a_side_cannot_measure_costs_nothing_else),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
