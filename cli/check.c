@@ -8,6 +8,35 @@ static bool has_types(const GArray *outlines)
     return false;
 }
 
+/* Up to this many files cost little to read, and to compile, one by one. */
+enum { MAX_SEPARATE_FILES = 16 };
+
+static bool read_files(const Options *options, const Target *target, GArray *cases,
+                       GArray *outlines, GError **error)
+{
+    unsigned count = g_strv_length((char **)options->operands);
+    Outline outline = {NULL};
+    Source joint = {.path = options->operands[count - 1],
+                    .triple = target->triple,
+                    .flags = options->header_flags,
+                    .only = options->only,
+                    .takes_callbacks = true,
+                    .named = options->operands,
+                    .is_joint = true,
+                    .outline = &outline};
+
+    if (count > MAX_SEPARATE_FILES && CALL_SUITE.parse(options->arena, &joint, cases, NULL)) {
+        g_array_append_val(outlines, outline);
+        return true;
+    }
+    for (const char *const *path = options->operands; *path != NULL; path++) {
+        if (!read_with_outline(options, target, *path, NULL, cases, &outline, error))
+            return false;
+        g_array_append_val(outlines, outline);
+    }
+    return true;
+}
+
 static Status check(const Options *options, GError **error)
 {
     g_autoptr(Run) run = run_new();
@@ -26,13 +55,8 @@ static Status check(const Options *options, GError **error)
 
         g_ptr_array_add(by_platform, cases);
         g_ptr_array_add(outlines_by_platform, outlines);
-        for (const char *const *path = options->operands; *path != NULL; path++) {
-            Outline outline = {NULL};
-
-            if (!read_with_outline(options, platform->target, *path, NULL, cases, &outline, error))
-                return STATUS_BAD_INPUT;
-            g_array_append_val(outlines, outline);
-        }
+        if (!read_files(options, platform->target, cases, outlines, error))
+            return STATUS_BAD_INPUT;
         if (cases->len == 0 && has_types(outlines) && platform->compiler_count == 1) {
             (void)FAIL(error, ERROR_ENVIRONMENT,
                        "nothing to check: there is no function, and it takes two compilers to "

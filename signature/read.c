@@ -49,7 +49,8 @@ static Unit *parse(CXIndex index, const Source *source, GArray *files)
     return clang_parseTranslationUnit(
         index, source->path, (const char *const *)flags->pdata, (int)flags->len,
         (struct CXUnsavedFile *)(void *)files->data, files->len,
-        CXTranslationUnit_SkipFunctionBodies | CXTranslationUnit_VisitImplicitAttributes);
+        CXTranslationUnit_SkipFunctionBodies | CXTranslationUnit_VisitImplicitAttributes |
+            (source->is_joint ? CXTranslationUnit_DetailedPreprocessingRecord : 0));
 }
 
 static bool check_diagnostics(Arena *arena, Unit *unit, GError **error)
@@ -326,11 +327,13 @@ static bool read_unit(Arena *arena, const Source *source, GArray *declarations, 
         return FAIL(error, ERROR_INPUT, "libclang cannot read %s", source->path);
     if (!check_diagnostics(arena, unit, error))
         return false;
+    if (source->is_joint && read_hides_file(unit, source->named))
+        return FAIL(error, ERROR_INPUT, "two of the files have one include guard");
 
     g_autoptr(GPtrArray) selected = g_ptr_array_new();
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(Questions) questions = questions_new();
-    g_autoptr(GHashTable) own_files = read_own_files(unit, source->path, source->triple);
+    g_autoptr(GHashTable) own_files = read_own_files(unit, source);
     Functions functions = {arena, source, own_files, selected, by_name};
     unsigned first = declarations->len;
 
@@ -360,11 +363,11 @@ bool read_declarations(Arena *arena, const Source *source, GArray *declarations,
     g_autoptr(GPtrArray) flags = g_ptr_array_new();
     Source preceded = *source;
 
-    if (read_unit(arena, source, declarations, &alone))
+    if (!source->is_joint && read_unit(arena, source, declarations, &alone))
         return true;
     for (const char *const *flag = source->flags; flag != NULL && *flag != NULL; flag++)
         g_ptr_array_add(flags, (void *)*flag);
-    for (size_t i = 0; i < G_N_ELEMENTS(USUAL); i++)
+    for (size_t i = 0; !source->is_joint && i < G_N_ELEMENTS(USUAL); i++)
         g_ptr_array_add(flags, (void *)USUAL[i]);
     for (const char *const *path = source->named;
          path != NULL && *path != NULL && !g_str_equal(*path, source->path); path++) {
@@ -373,6 +376,8 @@ bool read_declarations(Arena *arena, const Source *source, GArray *declarations,
     }
     g_ptr_array_add(flags, NULL);
     preceded.flags = (const char *const *)flags->pdata;
+    if (source->is_joint)
+        return read_unit(arena, &preceded, declarations, error);
     if (source->named != NULL && read_unit(arena, &preceded, declarations, NULL))
         return true;
     g_propagate_error(error, g_steal_pointer(&alone));

@@ -16,6 +16,9 @@ typedef struct {
     /* The files named with it, in order; NULL-terminated. If it does not stand alone, it is read
      * after the usual standard headers and those before it. NULL for no second try. */
     const char *const *named;
+    /* `path` is the last of `named`, and stands for all: they are read as one unit, in order. That
+     * fails if they conflict, or if one hides another by having the same include guard. */
+    bool is_joint;
     Outline *outline; /* is filled in, unless it is NULL */
 } Source;
 

@@ -69,22 +69,62 @@ static void note_inclusion(CXFile file, CXSourceLocation *stack, unsigned depth,
         g_hash_table_add(inclusions->own, file);
 }
 
-GHashTable *read_own_files(CXTranslationUnit unit, const char *main_path, const char *triple)
+static void add_own_files(GHashTable *own, CXTranslationUnit unit, const char *named,
+                          const char *triple)
 {
     g_autoptr(Arena) arena = arena_new();
-    CXFile main_file = clang_getFile(unit, main_path);
-    const char *path = path_of(arena, main_file);
+    CXFile file = clang_getFile(unit, named);
+
+    /* One that an earlier file owns has had its parts found. */
+    if (file == NULL || !g_hash_table_add(own, file))
+        return;
+    const char *path = path_of(arena, file);
     const char *const system_folders[] = {"/usr/local/include/",
                                           arena_printf(arena, "/usr/include/%s/", triple),
                                           arena_printf(arena, CROSS_HEADERS, triple), NULL};
-    Inclusions inclusions = {arena, unit, system_folders, folder_of(arena, path),
-                             g_hash_table_new(NULL, NULL)};
+    Inclusions inclusions = {arena, unit, system_folders, folder_of(arena, path), own};
 
     /* There, the folder of NAME.h is NAME/. */
     if (is_shared(&inclusions, inclusions.folder))
         inclusions.folder = arena_printf(
             arena, "%.*s/", (int)strlen(path) - (g_str_has_suffix(path, ".h") ? 2 : 0), path);
-    g_hash_table_add(inclusions.own, main_file);
     clang_getInclusions(unit, note_inclusion, &inclusions);
-    return inclusions.own;
+}
+
+GHashTable *read_own_files(CXTranslationUnit unit, const Source *source)
+{
+    GHashTable *own = g_hash_table_new(NULL, NULL);
+
+    add_own_files(own, unit, source->path, source->triple);
+    for (const char *const *path = source->named; source->is_joint && *path != NULL; path++)
+        add_own_files(own, unit, *path, source->triple);
+    return own;
+}
+
+/* Whether the preprocessor skipped up to the file's last directive. */
+static bool ends_skipped(CXTranslationUnit unit, CXFile file)
+{
+    CXSourceRangeList *skipped = clang_getSkippedRanges(unit, file);
+    size_t size = 0;
+    const char *text = clang_getFileContents(unit, file, &size);
+    unsigned end = 0;
+
+    if (skipped->count > 0)
+        clang_getFileLocation(clang_getRangeEnd(skipped->ranges[skipped->count - 1]), NULL, NULL,
+                              NULL, &end);
+    clang_disposeSourceRangeList(skipped);
+    return end > 0 && g_strstr_len(text + end, (gssize)(size - end), "\n#") == NULL;
+}
+
+bool read_hides_file(CXTranslationUnit unit, const char *const *paths)
+{
+    for (; *paths != NULL; paths++) {
+        CXFile file = clang_getFile(unit, *paths);
+
+        /* A guard is recognised only where it let the file in. */
+        if (file == NULL ||
+            (!clang_isFileMultipleIncludeGuarded(unit, file) && ends_skipped(unit, file)))
+            return true;
+    }
+    return false;
 }

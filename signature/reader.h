@@ -3,7 +3,7 @@
 
 #include <clang-c/Index.h>
 
-#include "signature/type.h"
+#include "signature/read.h"
 
 /* A gcc type that libclang has only on some targets is read as a typedef of this name. */
 #define FLOAT128_STAND_IN "crosscall_float128"
@@ -63,7 +63,9 @@ bool questions_take_failure(Questions *questions);
 
 /* The set of CXFile that make up the header: the main file, what it includes from its own folder,
  * and what those include without a guard. The caller unrefs it. */
-GHashTable *read_own_files(CXTranslationUnit unit, const char *main_path, const char *triple);
+GHashTable *read_own_files(CXTranslationUnit unit, const Source *source);
+/* Whether a file of `paths` may have been passed over for another with the same include guard. */
+bool read_hides_file(CXTranslationUnit unit, const char *const *paths);
 
 /* Moves libclang's string into the arena. */
 static inline const char *take_string(Arena *arena, CXString string)

@@ -106,6 +106,27 @@ TEST(a_header_may_rely_on_those_before_it)
                  "b.h:1:");
 }
 
+static const char *count_in_library(void)
+{
+    return run_shell(CROSSCALL_PROGRAM " check lib/*.h --target x86_64 -c clang --out out");
+}
+
+TEST(many_files_are_all_read_even_if_they_conflict)
+{
+    run_shell("mkdir lib");
+    for (int i = 10; i < 30; i++)
+        write_file(format("lib/%d.h", i),
+                   format("#ifndef G%d\n#define G%d\nvoid f%d(int);\n#endif\n", i, i, i));
+    assert_contains(count_in_library(), " 20 signatures");
+    write_file("lib/20b.h", "#ifndef G10\n#define G10\nvoid hidden(int);\n#endif\n");
+    assert_contains(count_in_library(), " 21 signatures");
+    write_file("lib/20b.h", "void f10(double);\n");
+    assert_contains(count_in_library(), " 21 signatures");
+    write_file("lib/last.h", "#ifndef G10\n#define G10\nvoid hidden(int);\n#endif\n");
+    write_file("lib/20b.h", "");
+    assert_contains(count_in_library(), " 21 signatures");
+}
+
 TEST(glibc_is_clean)
 {
     Ran ran = CROSSCALL("check", "/usr/include/stdlib.h", "/usr/include/complex.h",
@@ -126,6 +147,7 @@ int main(void)
         PROGRAM_TEST(everyday_declarations_are_checked_and_the_rest_are_listed),
         PROGRAM_TEST(functions_of_one_signature_are_each_counted_and_named),
         PROGRAM_TEST(a_header_may_rely_on_those_before_it),
+        PROGRAM_TEST(many_files_are_all_read_even_if_they_conflict),
         PROGRAM_TEST(glibc_is_clean),
     };
 
