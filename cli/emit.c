@@ -6,6 +6,8 @@
 #include "cli/session.h"
 #include "gen/call/standalone.h"
 
+extern const char EMBEDDED_runner_batch_driver_atomic_c[];
+
 #define EXPECTED_FAILURES "expected-failures.txt"
 
 static const char EXPECTED_FAILURES_TEXT[] =
@@ -176,7 +178,7 @@ static Status emit_suite(const Options *options, GError **error)
 
     if (!choose_scope(options, &scope, error) || !read_cases(options, scope.target, cases, error))
         return STATUS_BAD_INPUT;
-    standalone_files(options->arena, scope, cases, files);
+    standalone_files(options->arena, scope, cases, EMBEDDED_runner_batch_driver_atomic_c, files);
     const char *summary = arena_printf(
         options->arena, "Wrote tests of %u functions for %s. To run them: CC=COMPILER %s\n",
         cases->len, scope.target->name, in_folder(options, "run.sh"));

@@ -176,6 +176,19 @@ static void add_function(Arena *arena, Scope scope, const Case *subject, Printer
     g_string_truncate(types, 0);
 }
 
+/* An unlisted target may have no macro to know its compilers by. */
+static const char *target_header(Arena *arena, const Target *target)
+{
+    g_autoptr(GString) out = g_string_new(C_NOTICE);
+
+    if (target->macro != NULL)
+        g_string_append_printf(out,
+                               "#ifndef %s\n#error \"this suite was emitted for %s\"\n#endif\n",
+                               target->macro, target->name);
+    g_string_append(out, target->abi ? "#define HAS_GUARD\n" : "");
+    return arena_strdup(arena, out->str);
+}
+
 static void add_fixed_files(Arena *arena, const Target *target, GArray *files)
 {
     const char *script = EMBEDDED_gen_call_standalone_run_sh;
@@ -185,10 +198,7 @@ static void add_fixed_files(Arena *arena, const Target *target, GArray *files)
     abi_emit_prelude(runtime);
     g_string_append(runtime, target->abi ? target->abi->runtime : "");
     add_file(files, "runtime.s", arena_strdup(arena, runtime->str));
-    add_file(files, "target.h",
-             arena_printf(
-                 arena, C_NOTICE "#ifndef %s\n#error \"this suite was emitted for %s\"\n#endif\n%s",
-                 target->macro, target->name, target->abi ? "#define HAS_GUARD\n" : ""));
+    add_file(files, "target.h", target_header(arena, target));
     add_file(files, "suite.h",
              arena_printf(arena, C_NOTICE "%s", EMBEDDED_gen_call_standalone_suite_h));
     add_file(files, "driver.c",
@@ -198,12 +208,14 @@ static void add_fixed_files(Arena *arena, const Target *target, GArray *files)
                           script + shebang_bytes));
 }
 
-void standalone_files(Arena *arena, Scope scope, const GPtrArray *cases, GArray *files)
+void standalone_files(Arena *arena, Scope scope, const GPtrArray *cases, const char *atomics,
+                      GArray *files)
 {
     g_autoptr(GString) list = g_string_new(SHELL_NOTICE), types = g_string_new(NULL);
     g_autoptr(Printer) printer = printer_new(types, NAMES_OURS);
 
     add_fixed_files(arena, scope.target, files);
+    add_file(files, "atomic.c", arena_printf(arena, C_NOTICE "%s", atomics));
     for (unsigned i = 0; i < cases->len; i++) {
         add_function(arena, scope, cases->pdata[i], printer, types, files);
         g_string_append_printf(list, "%s\n", signature_of(cases->pdata[i])->name);

@@ -192,7 +192,7 @@ print_tap() {
 
 # Builds and runs a program with no test, and so finds how to link.
 set_up() {
-    printf '#include "suite/target.h"\n#include "suite/driver.c"\n' >"$work/driver.c"
+    printf '#include "suite/%s"\n' target.h driver.c atomic.c >"$work/driver.c"
     { tool $REF_CC -c "$work/driver.c" -o "$work/driver.o" && compile_ref; } ||
         bail_out "REF_CC ($REF_CC) cannot compile the driver"
     compile_cc || bail_out "CC ($CC) cannot compile suite.h"
