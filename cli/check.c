@@ -1,3 +1,5 @@
+#include <stdlib.h>
+
 #include "cli/campaigns.h"
 
 static bool has_types(const GArray *outlines)
@@ -16,21 +18,29 @@ static bool read_files(const Options *options, const Target *target, GArray *cas
 {
     unsigned count = g_strv_length((char **)options->operands);
     Outline outline = {NULL};
-    Source joint = {.path = options->operands[count - 1],
-                    .triple = target->triple,
-                    .flags = options->header_flags,
-                    .only = options->only,
-                    .takes_callbacks = true,
-                    .named = options->operands,
-                    .is_joint = true,
-                    .outline = &outline};
+    g_autoptr(GHashTable) covered = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Source source = {.path = options->operands[count - 1],
+                     .triple = target->triple,
+                     .flags = options->header_flags,
+                     .only = options->only,
+                     .takes_callbacks = true,
+                     .named = options->operands,
+                     .is_joint = true,
+                     .outline = &outline};
 
-    if (count > MAX_SEPARATE_FILES && CALL_SUITE.parse(options->arena, &joint, cases, NULL)) {
+    if (count > MAX_SEPARATE_FILES && CALL_SUITE.parse(options->arena, &source, cases, NULL)) {
         g_array_append_val(outlines, outline);
         return true;
     }
+    source.is_joint = false;
+    source.covered = count > MAX_SEPARATE_FILES ? covered : NULL;
     for (const char *const *path = options->operands; *path != NULL; path++) {
-        if (!read_with_outline(options, target, *path, NULL, cases, &outline, error))
+        g_autofree char *real = realpath(*path, NULL);
+
+        if (real != NULL && g_hash_table_contains(covered, real))
+            continue;
+        source.path = *path;
+        if (!CALL_SUITE.parse(options->arena, &source, cases, error))
             return false;
         g_array_append_val(outlines, outline);
     }

@@ -65,12 +65,6 @@ void session_close(Session *session)
 bool read_header(const Options *options, const Target *target, const char *path, const char *text,
                  GArray *cases, GError **error)
 {
-    return read_with_outline(options, target, path, text, cases, NULL, error);
-}
-
-bool read_with_outline(const Options *options, const Target *target, const char *path,
-                       const char *text, GArray *cases, Outline *outline, GError **error)
-{
     Source source = {path,
                      text,
                      target->triple,
@@ -79,6 +73,5 @@ bool read_with_outline(const Options *options, const Target *target, const char 
                      .takes_callbacks = text == NULL,
                      .named = text == NULL ? options->operands : NULL};
 
-    source.outline = outline;
     return CALL_SUITE.parse(options->arena, &source, cases, error);
 }

@@ -21,6 +21,3 @@ int session_signal(void);
 /* Appends the ParsedCase of a file, or of `text` if that is not NULL. */
 bool read_header(const Options *options, const Target *target, const char *path, const char *text,
                  GArray *cases, GError **error);
-/* The same, and fills in `outline` unless that is NULL. */
-bool read_with_outline(const Options *options, const Target *target, const char *path,
-                       const char *text, GArray *cases, Outline *outline, GError **error);

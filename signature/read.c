@@ -45,12 +45,15 @@ static Unit *parse(CXIndex index, const Source *source, GArray *files)
     g_ptr_array_add(flags, "-include" PRELUDE_PATH);
     for (const char *const *flag = source->flags; flag != NULL && *flag != NULL; flag++)
         g_ptr_array_add(flags, (void *)*flag);
+    /* An inline function's body may be where files of a joint unit conflict. */
+    unsigned detail = source->is_joint ? CXTranslationUnit_DetailedPreprocessingRecord
+                                       : CXTranslationUnit_SkipFunctionBodies;
+
     g_array_append_val(files, prelude);
-    return clang_parseTranslationUnit(
-        index, source->path, (const char *const *)flags->pdata, (int)flags->len,
-        (struct CXUnsavedFile *)(void *)files->data, files->len,
-        CXTranslationUnit_SkipFunctionBodies | CXTranslationUnit_VisitImplicitAttributes |
-            (source->is_joint ? CXTranslationUnit_DetailedPreprocessingRecord : 0));
+    return clang_parseTranslationUnit(index, source->path, (const char *const *)flags->pdata,
+                                      (int)flags->len, (struct CXUnsavedFile *)(void *)files->data,
+                                      files->len,
+                                      CXTranslationUnit_VisitImplicitAttributes | detail);
 }
 
 static bool check_diagnostics(Arena *arena, Unit *unit, GError **error)

@@ -19,7 +19,8 @@ typedef struct {
     /* `path` is the last of `named`, and stands for all: they are read as one unit, in order. That
      * fails if they conflict, or if one hides another by having the same include guard. */
     bool is_joint;
-    Outline *outline; /* is filled in, unless it is NULL */
+    GHashTable *covered; /* unless NULL, gets the real paths of the own files, and frees them */
+    Outline *outline;    /* is filled in, unless it is NULL */
 } Source;
 
 typedef struct {

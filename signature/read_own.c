@@ -98,6 +98,11 @@ GHashTable *read_own_files(CXTranslationUnit unit, const Source *source)
     add_own_files(own, unit, source->path, source->triple);
     for (const char *const *path = source->named; source->is_joint && *path != NULL; path++)
         add_own_files(own, unit, *path, source->triple);
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(GList) files = source->covered ? g_hash_table_get_keys(own) : NULL;
+
+    for (const GList *file = files; file != NULL; file = file->next)
+        g_hash_table_add(source->covered, g_strdup(path_of(arena, file->data)));
     return own;
 }
 
