@@ -23,8 +23,7 @@ static bool run_campaign(void *context, unsigned index, GError **error)
         campaign->progress, campaign->baseline, jobs->outlines->pdata[index]};
     bool is_whole = campaign_run(campaign, error) && headers_compare(&headers, error);
 
-    headers_locate(&headers);
-    return is_whole;
+    return headers_locate(&headers, is_whole ? error : NULL) && is_whole;
 }
 
 static FeatureSet features_used(const Suite *suite, const GArray *cases)

@@ -62,6 +62,8 @@ TEST(a_type_passed_by_value_stays_one_finding)
 
     assert_string_equal(member(only_finding(ran), "functions"), "[\"f\",\"g\"]");
     assert_contains(ran.out, "input.h:1: enum e\n    input.h:2: f\n");
+    assert_contains(read_file(format("out/findings/%s/report.md", of_findings(ran, "id"))),
+                    "input.h:2: f");
 }
 
 TEST(a_baseline_knows_a_type_until_it_changes_or_is_fixed)

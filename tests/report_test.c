@@ -127,6 +127,16 @@ TEST(the_page_fits_its_screen)
         "0");
 }
 
+TEST(a_headers_type_is_shown_with_its_place)
+{
+    assert_status(CHECK("struct s { char a; int b; };\nvoid f(struct s *);", "x86_64", "-c",
+                        "clang", "-c", "clang -fpack-struct"),
+                  1);
+    open_page("out/report.html", "");
+    assert_contains(texts(".finding dd"), "input.h:1 (struct s), input.h:2 (f)");
+    assert_contains(texts(".finding .figures td"), "bytes 1..4");
+}
+
 TEST(a_layout_is_drawn_for_each_side)
 {
     only_finding(CHECK(PADDED, "x86_64", GCC_AND_CLANG));
@@ -330,6 +340,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         PROGRAM_TEST(the_page_shows_the_run),
         PROGRAM_TEST(the_page_fits_its_screen),
+        PROGRAM_TEST(a_headers_type_is_shown_with_its_place),
         PROGRAM_TEST(a_layout_is_drawn_for_each_side),
         PROGRAM_TEST(filters_and_links_pick_findings),
         PROGRAM_TEST(a_finding_that_is_fixed_or_was_not_replayed),

@@ -158,10 +158,19 @@ static void locate(const Headers *headers, Finding *finding)
                   found->len);
 }
 
-void headers_locate(const Headers *headers)
+bool headers_locate(const Headers *headers, GError **error)
 {
-    for (unsigned i = 0; i < headers->results->findings->len; i++)
-        locate(headers, headers->results->findings->pdata[i]);
+    for (unsigned i = 0; i < headers->results->findings->len; i++) {
+        Finding *finding = headers->results->findings->pdata[i];
+
+        if (finding_is_of_header(finding) || finding->standing == STANDING_FIXED ||
+            finding->not_replayed != NULL)
+            continue;
+        locate(headers, finding);
+        if (finding->location_count > 0 && !save_finding(headers->store, finding, error))
+            return false;
+    }
+    return true;
 }
 
 /* On no other pair, and in no other member. */

@@ -17,5 +17,5 @@ typedef struct {
 
 /* After the calls: a difference that one of their findings has shown is added to that finding. */
 bool headers_compare(const Headers *headers, GError **error);
-/* Gives every finding the files and lines of its functions. */
-void headers_locate(const Headers *headers);
+/* Gives the calls' findings the files and lines of their functions, and saves them again. */
+bool headers_locate(const Headers *headers, GError **error);
