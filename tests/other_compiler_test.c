@@ -10,7 +10,7 @@
 static const char *write_recorder(const char *compiler)
 {
     return write_file("./cc", format("#!/bin/sh\n"
-                                     "case \"$*\" in *-E*) exit 1 ;; esac\n"
+                                     "case \"$*\" in *' -E '*) exit 1 ;; esac\n"
                                      "echo \"$*\" >>arguments\n"
                                      "cat \"$2\" >>sources\n"
                                      "exec %s \"$@\"\n",
