@@ -129,20 +129,6 @@ static const char *align_operator(const Platform *platform)
     return "__alignof__";
 }
 
-static bool try_compile(Sift *sift, const bool *includes, Compilation *compilation, GError **error)
-{
-    g_autoptr(GString) text = g_string_new(NULL);
-
-    emit_survey(text, includes, sift->context);
-    const char *source = folder_write(sift->arena, sift->folder, "layouts.c", text->str, -1, error);
-
-    sift->output =
-        folder_path(sift->arena, sift->folder,
-                    arena_printf(sift->arena, "layouts%s", side_output_suffix(sift->side)));
-    return source != NULL && side_compile(sift->host, sift->arena, sift->side, source, sift->output,
-                                          compilation, error);
-}
-
 /* A header takes long to compile and may lack hundreds of types on one side, so the items that
  * errors point at are taken out without a trial of each. False if there is none. */
 static bool drop_refused(const Sift *sift, const Survey *survey, const char *log)
@@ -174,18 +160,19 @@ static bool compile_survey(Sift *sift, const Survey *survey, Measures *measures,
 {
     Compilation compilation = {COMPILED}, alone = {COMPILED};
 
-    if (!try_compile(sift, sift->includes, &compilation, error))
+    sift->output = sift_output_path(sift);
+    if (!sift_try(sift, sift->includes, &compilation, error))
         return false;
     if (compilation.verdict == COMPILED)
         return true;
-    if (!try_compile(sift, ARENA_NEW(sift->arena, bool, survey->count), &alone, error))
+    if (!sift_try(sift, ARENA_NEW(sift->arena, bool, survey->count), &alone, error))
         return false;
     if (alone.verdict != COMPILED) {
         measures->rejection = arena_printf(sift->arena, "it rejects the header: %s", alone.message);
         return true;
     }
     while (compilation.verdict != COMPILED && drop_refused(sift, survey, compilation.log))
-        if (!try_compile(sift, sift->includes, &compilation, error))
+        if (!sift_try(sift, sift->includes, &compilation, error))
             return false;
     if (compilation.verdict == COMPILED)
         return true;

@@ -11,27 +11,33 @@ typedef struct {
     unsigned count;
 } Group;
 
-static const char *output_path(const Sift *sift)
+const char *sift_output_path(const Sift *sift)
 {
     return folder_path(
         sift->arena, sift->folder,
         arena_printf(sift->arena, "%s%s", sift->name, side_output_suffix(sift->side)));
 }
 
-static bool try_group(const Sift *sift, Group group, Compilation *compilation, GError **error)
+bool sift_try(const Sift *sift, const bool *includes, Compilation *compilation, GError **error)
 {
-    g_autofree bool *includes = g_new0(bool, sift->count + 1);
     g_autoptr(GString) text = g_string_new(NULL);
 
-    for (unsigned i = 0; i < group.count; i++)
-        includes[group.items[i]] = true;
     sift->emit(text, includes, sift->context);
     const char *source =
         folder_write(sift->arena, sift->folder, arena_printf(sift->arena, "%s.c", sift->name),
                      text->str, (gssize)text->len, error);
 
     return source != NULL && side_compile(sift->host, sift->arena, sift->side, source,
-                                          output_path(sift), compilation, error);
+                                          sift_output_path(sift), compilation, error);
+}
+
+static bool try_group(const Sift *sift, Group group, Compilation *compilation, GError **error)
+{
+    g_autofree bool *includes = g_new0(bool, sift->count + 1);
+
+    for (unsigned i = 0; i < group.count; i++)
+        includes[group.items[i]] = true;
+    return sift_try(sift, includes, compilation, error);
 }
 
 static Group those_of(const Sift *sift, Group group, const bool *chosen)
@@ -107,7 +113,7 @@ bool sift_compile(Sift *sift, GError **error)
         if (!try_group(sift, group, &compilation, error))
             return false;
         if (compilation.verdict == COMPILED) {
-            sift->output = output_path(sift);
+            sift->output = sift_output_path(sift);
             return true;
         }
         if (group.count == 0)

@@ -20,3 +20,6 @@ typedef struct {
 } Sift;
 
 bool sift_compile(Sift *sift, GError **error);
+/* One compilation of these items, with no search for culprits. */
+bool sift_try(const Sift *sift, const bool *includes, Compilation *compilation, GError **error);
+const char *sift_output_path(const Sift *sift);
