@@ -1,4 +1,3 @@
-#include <errno.h>
 #include <glib/gstdio.h>
 #include <stdio.h>
 #include <string.h>
@@ -141,33 +140,23 @@ static void remove_earlier_tests(const Options *options)
     }
 }
 
-static bool write_file(const Options *options, SuiteFile file, GError **error)
-{
-    g_autoptr(GError) cause = NULL;
-
-    return g_file_set_contents_full(in_folder(options, file.path), file.text, -1,
-                                    G_FILE_SET_CONTENTS_CONSISTENT |
-                                        G_FILE_SET_CONTENTS_ONLY_EXISTING,
-                                    file.is_script ? 0777 : 0666, &cause) ||
-           FAIL(error, ERROR_ENVIRONMENT, "%s", cause->message);
-}
-
 static bool write_suite(const Options *options, const GArray *files, GError **error)
 {
     const char *tests = in_folder(options, STANDALONE_TESTS);
+    const char *list = in_folder(options, EXPECTED_FAILURES);
 
     if (*options->out == '\0')
         return FAIL(error, ERROR_INPUT, "--out takes the name of a folder");
-    if (!spares_other_files(options, files, error))
+    if (!spares_other_files(options, files, error) || !make_folder(tests, error))
         return false;
-    if (g_mkdir_with_parents(tests, 0777) != 0)
-        return FAIL(error, ERROR_ENVIRONMENT, "cannot make %s: %s", tests, g_strerror(errno));
     remove_earlier_tests(options);
-    for (unsigned i = 0; i < files->len; i++)
-        if (!write_file(options, g_array_index(files, SuiteFile, i), error))
+    for (unsigned i = 0; i < files->len; i++) {
+        SuiteFile file = g_array_index(files, SuiteFile, i);
+
+        if (!save_text(in_folder(options, file.path), file.text, error))
             return false;
-    return exists(in_folder(options, EXPECTED_FAILURES)) ||
-           write_file(options, (SuiteFile){EXPECTED_FAILURES, EXPECTED_FAILURES_TEXT}, error);
+    }
+    return exists(list) || save_text(list, EXPECTED_FAILURES_TEXT, error);
 }
 
 static Status emit_suite(const Options *options, GError **error)
@@ -178,7 +167,8 @@ static Status emit_suite(const Options *options, GError **error)
 
     if (!choose_scope(options, &scope, error) || !read_cases(options, scope.target, cases, error))
         return STATUS_BAD_INPUT;
-    standalone_files(options->arena, scope, cases, EMBEDDED_runner_batch_driver_atomic_c, files);
+    CALL_SUITE.standalone(options->arena, scope, cases, EMBEDDED_runner_batch_driver_atomic_c,
+                          files);
     const char *summary = arena_printf(
         options->arena, "Wrote tests of %u functions for %s. To run them: CC=COMPILER %s\n",
         cases->len, scope.target->name, in_folder(options, "run.sh"));

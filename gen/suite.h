@@ -99,6 +99,11 @@ typedef struct {
     const char *key;     /* shared by cases that differ only in names; may be NULL */
 } ParsedCase;
 
+typedef struct {
+    const char *path; /* within an emitted suite's folder */
+    const char *text;
+} SuiteFile;
+
 enum { MAX_CODE_BYTES = 1024 };
 
 typedef struct {
@@ -167,6 +172,10 @@ typedef struct {
     /* A text that two reduced cases share if these sides, as bits, treat them in the same ways. */
     const char *(*behaviour)(Arena *arena, const Evidence *evidence, uint64_t sides);
     Sources (*reproduce)(Arena *arena, const Case *subject, const Showing *showing);
+    /* Optional. Appends each SuiteFile of tests of these cases that run without crosscall. Their
+     * names are distinct and portable. `atomics` is C that stands in for libatomic. */
+    void (*standalone)(Arena *arena, Scope scope, const GPtrArray *cases, const char *atomics,
+                       GArray *files);
 } Suite;
 
 /* C function calls. Its cases are signatures. */

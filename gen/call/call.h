@@ -38,4 +38,6 @@ const Case *call_strip(Arena *arena, Scope scope, const Case *subject, Traits tr
 Table call_tabulate(Arena *arena, const Evidence *evidence, TableKind kind);
 const char *call_broken_rule(Arena *arena, const Evidence *evidence, const Failure *failure);
 const char *call_behaviour(Arena *arena, const Evidence *evidence, uint64_t sides);
+void call_standalone(Arena *arena, Scope scope, const GPtrArray *cases, const char *atomics,
+                     GArray *files);
 Sources call_reproduce(Arena *arena, const Case *subject, const Showing *showing);

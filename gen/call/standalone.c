@@ -22,7 +22,7 @@ bool standalone_takes_name(const char *name)
 
 static void add_file(GArray *files, const char *path, const char *text)
 {
-    g_array_append_vals(files, &(SuiteFile){path, text, g_str_has_suffix(path, ".sh")}, 1);
+    g_array_append_vals(files, &(SuiteFile){path, text}, 1);
 }
 
 /* Moves a reproducer's statements, which are written two levels deep, one level out. */
@@ -208,8 +208,8 @@ static void add_fixed_files(Arena *arena, const Target *target, GArray *files)
                           script + shebang_bytes));
 }
 
-void standalone_files(Arena *arena, Scope scope, const GPtrArray *cases, const char *atomics,
-                      GArray *files)
+void call_standalone(Arena *arena, Scope scope, const GPtrArray *cases, const char *atomics,
+                     GArray *files)
 {
     g_autoptr(GString) list = g_string_new(SHELL_NOTICE), types = g_string_new(NULL);
     g_autoptr(Printer) printer = printer_new(types, NAMES_OURS);

@@ -111,4 +111,5 @@ const Suite CALL_SUITE = {
     .broken_rule = call_broken_rule,
     .behaviour = call_behaviour,
     .reproduce = call_reproduce,
+    .standalone = call_standalone,
 };
