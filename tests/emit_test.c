@@ -95,6 +95,18 @@ TEST(a_crash_a_hang_or_a_missing_symbol_loses_no_other_check)
     assert_contains(ran.out, "\n# 16 passed, 8 failed");
 }
 
+TEST(a_link_that_the_reference_spoils_is_no_failure)
+{
+    emit_suite(THREE_FUNCTIONS);
+    edit_file("my suite/tests/second.c", "static void fill_second(void)\n{",
+              "void absent(void);\nstatic void fill_second(void)\n{ absent();");
+    Ran ran = RUN_SUITE("CC=" X86_GCC);
+
+    assert_status(ran, 0);
+    assert_contains(ran.out, "\nok 7 - second layout # SKIP it does not link with REF_CC alone");
+    assert_contains(ran.out, "\n# 18 passed, 0 failed");
+}
+
 TEST(broken_tools_are_no_success)
 {
     emit_suite("void f(int);");
@@ -138,6 +150,7 @@ int main(void)
         PROGRAM_TEST(tccs_faults_show_and_can_be_expected),
         PROGRAM_TEST(another_layout_is_a_failure),
         PROGRAM_TEST(a_crash_a_hang_or_a_missing_symbol_loses_no_other_check),
+        PROGRAM_TEST(a_link_that_the_reference_spoils_is_no_failure),
         PROGRAM_TEST(broken_tools_are_no_success),
         PROGRAM_TEST(only_its_own_files_are_replaced),
         PROGRAM_TEST(what_cannot_be_emitted_is_said),

@@ -64,10 +64,17 @@ include() {
     for each; do printf '#include "suite/tests/%s.c"\n' "$each"; done
 }
 
-compile_cc() {
+# compile_side COMPILER FUNCTION...: the side under test.
+compile_side() {
+    compiler=$1
+    shift
     include "$@" >"$work/cc.c"
     rm -f "$work/cc.o"
-    tool $CC -c "$work/cc.c" -o "$work/cc.o"
+    tool $compiler -c "$work/cc.c" -o "$work/cc.o"
+}
+
+compile_cc() {
+    compile_side "$CC" "$@"
 }
 
 compile_ref() {
@@ -137,13 +144,24 @@ run_program() {
     done
 }
 
+# A failure to link is CC's only if it goes away with REF_CC in CC's place.
+report_unlinked() {
+    mv "$work/log" "$work/first.log"
+    if compile_side "$REF_CC" "$1" && link_program "$1"; then
+        mv "$work/first.log" "$work/log"
+        report fail "$1" 'it did not link (LIBS names runtime libraries)'
+    else
+        report skip "$1" 'it does not link with REF_CC alone'
+    fi
+}
+
 check_group() {
     functions=$*
     if sift compile_cc fail 'CC did not compile it' &&
         sift compile_ref skip 'REF_CC did not compile it' && link_program $functions; then
         run_program $functions
     elif [ $# -eq 1 ]; then
-        [ -z "$functions" ] || report fail "$1" 'it did not link (LIBS names runtime libraries)'
+        [ -z "$functions" ] || report_unlinked "$1"
     else
         for alone in $functions; do (check_group "$alone"); done
     fi
