@@ -22,11 +22,17 @@ static const char CRASH_CHECK[] =
     "    status=$?\n"
     "    cat \"$work/log\" >&2\n"
     "    if [ $status -eq 124 ] || [ $status -gt 128 ] ||\n"
-    "        grep -Eq 'internal compiler error|PLEASE submit|error in backend|LLVM ERROR|Assembler "
+    "        grep -Eq '(internal|:) compiler error|PLEASE submit|error in backend|LLVM "
+    "ERROR|Assembler "
     "messages' \"$work/log\"; then\n"
     "        exit 1\n"
     "    fi\n"
     "    [ $status -eq 0 ] || exit 125\n"
+    "done\n";
+
+static const char ASSEMBLY_CHECK[] =
+    "for file in caller callee; do\n"
+    "    link_test -c \"$work/$file.s\" -o \"$work/$file.o\" || exit 1\n"
     "done\n";
 
 /* Quoted where the shell needs it, with `input` and `output` put in as they are. */
@@ -67,13 +73,21 @@ static void append_function(GString *out, const char *name, const char *variable
                            *words != NULL && *own_arguments != '\0' ? " " : "", own_arguments);
 }
 
+static bool gives_assembly(const Build *build)
+{
+    return g_str_equal(build->output_suffix, ".s");
+}
+
+static void append_linker(GString *out, const Reproducer *reproducer)
+{
+    append_function(out, "link_test", "LINK", "", reproducer->link, "\"$@\"", "\"$@\"");
+}
+
 static void append_compiler(GString *out, const char *name, const char *variable,
                             const char *prefix, const Build *build)
 {
-    bool gives_assembly = g_str_equal(build->output_suffix, ".s");
-
     append_function(out, name, variable, prefix, build->command, "",
-                    gives_assembly ? "-S \"$1\" -o \"$2\"" : "-c \"$1\" -o \"$2\"");
+                    gives_assembly(build) ? "-S \"$1\" -o \"$2\"" : "-c \"$1\" -o \"$2\"");
 }
 
 /* A layout's reproducer has the ABI's numbers in C; a call's has the engine's callee in assembly.
@@ -105,11 +119,15 @@ char *reproducer_script(const Finding *finding, const Reproducer *reproducer)
         g_string_append_printf(g_string_append_c(out, '\n'),
                                finding->kind == KIND_REJECTION ? REJECTION_CHECK : CRASH_CHECK,
                                caller->output_suffix);
+        if (gives_assembly(caller)) {
+            append_linker(out, reproducer);
+            g_string_append(g_string_append_c(out, '\n'), ASSEMBLY_CHECK);
+        }
         return g_string_free(out, FALSE);
     }
     if (compiles_callee(finding, reproducer))
         append_compiler(out, "compile_callee", "CALLEE_CC", "", callee);
-    append_function(out, "link_test", "LINK", "", reproducer->link, "\"$@\"", "\"$@\"");
+    append_linker(out, reproducer);
     append_function(out, "run_test", "RUN", timeout, reproducer->run, "\"$1\"", "\"$1\"");
     g_string_append_printf(out,
                            "\ncompile_caller \"$here/caller.c\" \"$work/caller%s\" || exit 125\n",

@@ -48,6 +48,35 @@ TEST(an_unidentified_compiler_gets_no_flags_and_standard_c)
     assert_null(strstr(member(ran.report, "skipped"), "attribute"));
 }
 
+/* It takes no flag and nothing but standard C. On anything else it does this. */
+static const char *write_strict(const char *reaction)
+{
+    return write_file("./cc", format("#!/bin/sh\n"
+                                     "[ $# = 4 ] && [ \"$1\" = -c ] || exit 1\n"
+                                     "! grep -Eq '__|#pragma' \"$2\" &&\n"
+                                     "    " X86_GCC " -std=c11 -pedantic-errors \"$@\" && exit\n"
+                                     "basename \"$2\" >>refused\n%s\n",
+                                     reaction));
+}
+
+TEST(however_it_fails_on_an_extension_it_only_lacks_it)
+{
+    static const char *const REACTIONS[] = {"exit 1", "kill -SEGV $$", "exec sleep 600"};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(REACTIONS); i++) {
+        const char *strict = write_strict(REACTIONS[i]);
+        Ran ran = SHORT_FUZZ("20", "--guide", "none", "-c", X86_GCC, "-c", strict);
+
+        assert_status(ran, 0);
+        assert_contains(member(ran.report, "skipped"), " is not supported");
+        ran = CHECK("struct s { int a : 3; long b; }; int v(struct s, ...);", "x86_64", "-c",
+                    X86_GCC, "-c", strict);
+        assert_status(ran, 0);
+        assert_string_equal(member(ran.report, "skipped"), "[]");
+        assert_string_equal(run_shell("sort -u refused"), "probe.c\n");
+    }
+}
+
 TEST(its_reproducer_is_standard_c)
 {
     only_finding(CHECK(LAST_REGISTER, "x86_64", "-c", X86_GCC, "-c", PCC_TEMPLATE));
@@ -65,6 +94,59 @@ TEST(a_template_can_bring_its_own_library)
                 "me=tcc -r {in} /usr/lib/x86_64-linux-gnu/tcc/libtcc1.a -o {obj}");
     assert_status(ran, 0);
     assert_string_equal(member(ran.report, "skipped"), "[]");
+}
+
+static void assert_crash_reproduces(Ran ran)
+{
+    json_t *finding = only_finding(ran);
+
+    assert_string_equal(member(finding, "kind"), "compiler-crash");
+    assert_string_equal(member(finding, "at_fault"), "[\"me\"]");
+    assert_int_equal(
+        run_program(ARGV(format("out/findings/%s/repro.sh", member(finding, "id")))).status, 1);
+}
+
+TEST(bad_assembly_counts_against_its_side_alone)
+{
+    write_file("cc", "#!/bin/sh\n" X86_GCC " -S \"$1\" -o \"$2\" || exit\n"
+                     "if grep -q 'short.*short' \"$1\"; then echo nonsense >>\"$2\"; fi\n");
+    Ran ran = CHECK("void f(short, short); void g(int);", "x86_64", "-c", X86_GCC, "-c",
+                    "me=./cc {in} {asm}");
+
+    assert_crash_reproduces(ran);
+    assert_contains(ran.out, "its output does not assemble: ");
+    assert_string_equal(member(ran.report, "signatures"), "2");
+    assert_string_equal(member(ran.report, "skipped"), "[]");
+}
+
+TEST(a_compiler_error_is_a_crash_unless_it_follows_a_complaint)
+{
+    write_file("cc", "#!/bin/sh\n"
+                     "grep -q 'short.*short' \"$1\" || exec tcc -c \"$1\" -o \"$2\"\n"
+                     "echo \"$1, line 2: warning: odd\" >&2\n"
+                     "echo \"$1, line 3: compiler error: no register\" >&2; exit 1\n");
+    assert_crash_reproduces(CHECK("void f(short, short);", "x86_64", "-c", "me=./cc {in} {obj}"));
+    run_shell("rm -r out");
+    edit_file("cc", "warning: odd", "syntax error");
+    Ran ran = CHECK("void f(short, short); void g(int);", "x86_64", "-c", "me=./cc {in} {obj}");
+
+    assert_status(ran, 0);
+}
+
+TEST(half_a_template_is_bad_usage)
+{
+    static const char *const HALVES[] = {"tcc -c {in}", "tcc -o {obj}", "tcc {in} {obj} {asm}"};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(HALVES); i++)
+        expect_error(CHECK("void f(int);", "x86_64", "-c", HALVES[i]), 2, "needs {in}, and either");
+}
+
+TEST(compilers_that_never_meet_are_pointed_out)
+{
+    Ran ran = CROSSCALL("check", write_file("f.h", "void f(int);"), "-c", X86_GCC, "-c", ARM_GCC);
+
+    assert_status(ran, 0);
+    assert_contains(ran.err, "'" ARM_GCC "' is the only compiler for aarch64");
 }
 
 TEST(a_crash_is_told_without_its_line)
@@ -100,8 +182,13 @@ int main(void)
     const struct CMUnitTest tests[] = {
         PROGRAM_TEST(pcc_is_blamed_for_its_fault_alone),
         PROGRAM_TEST(an_unidentified_compiler_gets_no_flags_and_standard_c),
+        PROGRAM_TEST(however_it_fails_on_an_extension_it_only_lacks_it),
         PROGRAM_TEST(its_reproducer_is_standard_c),
         PROGRAM_TEST(a_template_can_bring_its_own_library),
+        PROGRAM_TEST(bad_assembly_counts_against_its_side_alone),
+        PROGRAM_TEST(a_compiler_error_is_a_crash_unless_it_follows_a_complaint),
+        PROGRAM_TEST(half_a_template_is_bad_usage),
+        PROGRAM_TEST(compilers_that_never_meet_are_pointed_out),
         PROGRAM_TEST(a_crash_is_told_without_its_line),
         PROGRAM_TEST(a_rejection_is_told_in_the_compilers_words),
         PROGRAM_TEST(probes_are_cached_from_one_second_to_the_next),

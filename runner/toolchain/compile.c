@@ -120,19 +120,22 @@ static Compilation judge_failure(Arena *arena, const Child *child)
         arena, log,
         ARGV(", line [0-9]+: (?!warning)(.*)", "error: (.*)", "(sorry, .*)", "(\\S.*)"));
 
-    return (Compilation){COMPILE_REJECTED, complaint ? complaint : child_ending(arena, child), log};
+    if (complaint == NULL)
+        return (Compilation){COMPILE_REJECTED, child_ending(arena, child), log};
+    /* The traditional words for an internal error. After other complaints they only give up. */
+    bool is_internal = g_str_has_prefix(complaint, "compiler error");
+
+    return (Compilation){is_internal ? COMPILE_CRASHED : COMPILE_REJECTED, complaint, log};
 }
 
-bool side_compile(Host *host, Arena *arena, const Side *side, const char *source,
-                  const char *output, Compilation *compilation, GError **error)
+static bool run_step(Host *host, Arena *arena, const Side *side, const Words *command,
+                     const char *output, Compilation *compilation, GError **error)
 {
-    g_autoptr(Words) command = side_command(arena, side, source, output);
     GStatBuf status = {0};
     Child child = {0};
 
-    add_our_flags(command, side);
     g_remove(output);
-    if (!host_run(host, arena, words_argv(command), &child, error))
+    if (!host_run_within(host, arena, words_argv(command), side->timeout_s, &child, error))
         return false;
     if (!child_succeeded(&child))
         *compilation = judge_failure(arena, &child);
@@ -141,5 +144,30 @@ bool side_compile(Host *host, Arena *arena, const Side *side, const char *source
                                      "it exits with status 0 but writes no output", child.err};
     else
         *compilation = (Compilation){COMPILED, NULL, child.err};
+    return true;
+}
+
+bool side_compile(Host *host, Arena *arena, const Side *side, const char *source,
+                  const char *object, Compilation *compilation, GError **error)
+{
+    bool gives_assembly = g_str_equal(side_output_suffix(side), ".s");
+    const char *output = gives_assembly ? arena_printf(arena, "%s.s", object) : object;
+    g_autoptr(Words) compile = side_command(arena, side, source, output);
+
+    add_our_flags(compile, side);
+    if (!run_step(host, arena, side, compile, output, compilation, error))
+        return false;
+    if (!gives_assembly || compilation->verdict != COMPILED)
+        return true;
+    g_autoptr(Words) assemble = WORDS_ADD(words_new(side->assembler), "-c", output, "-o", object);
+
+    if (!run_step(host, arena, side, assemble, object, compilation, error))
+        return false;
+    /* It took the C, so this is no rejection. */
+    if (compilation->verdict != COMPILED)
+        *compilation = (Compilation){
+            COMPILE_CRASHED,
+            arena_printf(arena, "its output does not assemble: %s", compilation->message),
+            compilation->log};
     return true;
 }

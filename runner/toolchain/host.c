@@ -138,8 +138,16 @@ void host_cancel(const Host *host)
 
 bool host_run(Host *host, Arena *arena, const char *const *argv, Child *child, GError **error)
 {
+    return host_run_within(host, arena, argv, 0, child, error);
+}
+
+bool host_run_within(Host *host, Arena *arena, const char *const *argv, double timeout_s,
+                     Child *child, GError **error)
+{
     Spawn spawn = {argv, host->environment, host->limits, host->cancel_pipe[0], host->deadline_us};
 
+    if (timeout_s > 0)
+        spawn.limits.timeout_s = MIN(spawn.limits.timeout_s, timeout_s);
     g_async_queue_pop(host->free_jobs);
     bool ran = spawn_and_wait(arena, &spawn, child, error);
 

@@ -40,6 +40,9 @@ typedef struct {
 /* Waits for a free job, and runs `argv` under limits on time, memory and output. Fails only if
  * it cannot be started, or was cancelled. */
 bool host_run(Host *host, Arena *arena, const char *const *argv, Child *child, GError **error);
+/* The same with this limit on time, if it is the lower one and not 0. */
+bool host_run_within(Host *host, Arena *arena, const char *const *argv, double timeout_s,
+                     Child *child, GError **error);
 /* The same for a tool that must succeed; `job` completes "cannot ...". */
 bool host_run_tool(Host *host, Arena *arena, const char *const *argv, const char *job, Child *child,
                    GError **error);

@@ -166,10 +166,11 @@ static bool find_compilers(Arena *arena, const Wishes *wishes, Platform *platfor
     if (!host_for_each(platform->host, survey.count, identify_one, &survey, error))
         return false;
     for (unsigned i = 0; i < survey.count; i++) {
-        const Side *side = &platform->sides[i];
+        Side *side = &platform->sides[i];
         bool is_guess =
             *side->macros == '\0' && wishes->targets == NULL && !target_is_native(platform->target);
 
+        side->assembler = platform->link;
         if (side->name != NULL && !is_guess) {
             platform->sides[platform->compiler_count++] = *side;
             *served |= SIDE_BIT(i);
@@ -334,7 +335,9 @@ static bool check_served(const Wishes *wishes, const GPtrArray *platforms, SideS
         if (!(served & SIDE_BIT(i)))
             return FAIL(error, ERROR_INPUT, "'%s' does not compile for %s", wishes->compilers[i],
                         platforms->len == 1 ? ((Platform *)platforms->pdata[0])->target->name
-                                            : "any of the targets");
+                        : wishes->targets
+                            ? "any of the targets"
+                            : "any of the targets that are listed: name its triple with --target");
     for (unsigned i = 0; i < platforms->len && wishes->targets != NULL; i++)
         if (((Platform *)platforms->pdata[i])->compiler_count == 0)
             return FAIL(error, ERROR_INPUT, "none of the compilers compiles for %s",
@@ -355,6 +358,17 @@ static bool choose_reference(Platform *platform, const char *name, GError **erro
            FAIL(error, ERROR_INPUT,
                 "--against: there is no other compiler for %s to compare with '%s'",
                 platform->target->name, name);
+}
+
+/* Whoever gives `-c gcc -c 'gcc -m32'` may take a clean run to mean that the two agree. */
+static void note_lone_compiler(Arena *arena, const Wishes *wishes, const Platform *platform,
+                               GPtrArray *notes)
+{
+    if (platform->compiler_count == 1 && wishes->compilers != NULL && wishes->compilers[1] != NULL)
+        g_ptr_array_add(
+            notes, (void *)arena_printf(
+                       arena, "'%s' is the only compiler for %s, so it is compared with no other",
+                       platform->sides[0].name, platform->target->name));
 }
 
 bool platforms_set_up(Host *host, Arena *arena, const Wishes *wishes, GPtrArray *platforms,
@@ -385,6 +399,7 @@ bool platforms_set_up(Host *host, Arena *arena, const Wishes *wishes, GPtrArray 
                            error))
             return false;
         add_engines(platform);
+        note_lone_compiler(arena, wishes, platform, notes);
     }
     return true;
 }

@@ -39,7 +39,8 @@ typedef struct {
 bool target_is_native(const Target *target);
 /* Appends the targets that were named, or else the default ones. */
 bool targets_wished(const Wishes *wishes, GPtrArray *targets, GError **error);
-/* Appends a Platform for each target. `notes` gets a line for each default that was left out. */
+/* Appends a Platform for each target. `notes` gets a line for each default that was left out,
+ * and for each compiler that meets none of the others. */
 bool platforms_set_up(Host *host, Arena *arena, const Wishes *wishes, GPtrArray *platforms,
                       GPtrArray *notes, GError **error);
 

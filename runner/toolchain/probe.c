@@ -8,6 +8,9 @@
 #define ATTRIBUTE(text) " __attribute__((" text ")) "
 #define PLAIN "struct { char c; short s; }"
 
+/* A probe of an extension gets these seconds, and this many times what a trivial file takes. */
+enum { EXTENSION_TIMEOUT_S = 3, EXTENSION_SLOWDOWN = 10, MAX_HANGS = 3 };
+
 /* Each defines a type `@`. A compiler may ignore an attribute, with or without a warning, so its
  * effect must show too. A feature that is not listed is taken for granted. */
 static const struct {
@@ -104,26 +107,58 @@ static void emit_probes(GString *out, const bool *includes, const void *context)
     }
 }
 
+static void include_probes(bool *includes, FeatureSet features)
+{
+    for (Feature feature = 0; feature < FEATURE_COUNT; feature++)
+        includes[feature] = PROBES[feature].definition != NULL && features & FEATURE_BIT(feature);
+}
+
+/* An unidentified compiler has promised nothing beyond the standard, so however it fails on an
+ * extension, it only lacks it. Each is tried alone and briefly, to bound the cost of hangs. */
+static bool ask_about_extensions(Sift sift, Side *side, FeatureSet extensions, double trivial_s,
+                                 GError **error)
+{
+    Side hurried = *side;
+
+    hurried.timeout_s = EXTENSION_TIMEOUT_S + EXTENSION_SLOWDOWN * trivial_s;
+    sift.side = &hurried;
+    for (unsigned hangs = 0; extensions != 0 && hangs < MAX_HANGS; extensions &= extensions - 1) {
+        FeatureSet one = FEATURE_BIT(features_commonest(extensions));
+        Compilation compilation = {COMPILED, NULL, NULL};
+
+        include_probes(sift.includes, one);
+        if (!sift_try(&sift, sift.includes, &compilation, error))
+            return false;
+        side->accepted |= compilation.verdict == COMPILED ? one : 0;
+        hangs += compilation.verdict == COMPILE_HUNG;
+    }
+    return true;
+}
+
 static bool ask_compiler(Host *host, Side *side, FeatureSet asked, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
+    g_autoptr(GTimer) timer = g_timer_new();
     g_auto(Folder) folder = {NULL};
     bool includes[FEATURE_COUNT] = {false};
     Sift sift = {host,    arena,         side,        &folder,
                  "probe", FEATURE_COUNT, emit_probes, .includes = includes};
+    FeatureSet safe =
+        side->family == FAMILY_UNKNOWN ? asked & features_of_dialect(DIALECT_ISO) : asked;
 
     /* With no feature at first, so that a compiler that does not work is found out at once. */
     if (!host_make_folder(host, &folder, error) || !sift_compile(&sift, error))
         return false;
-    for (Feature feature = 0; feature < FEATURE_COUNT; feature++)
-        includes[feature] = PROBES[feature].definition != NULL && asked & FEATURE_BIT(feature);
+    double trivial_s = g_timer_elapsed(timer, NULL);
+
+    include_probes(includes, safe);
     if (!sift_compile(&sift, error))
         return false;
     /* A crash is no refusal: it is for a batch to find and report. */
     for (Feature feature = 0; feature < FEATURE_COUNT; feature++)
         if (sift.culprits[feature].verdict != COMPILE_REJECTED)
-            side->accepted |= asked & FEATURE_BIT(feature);
-    return true;
+            side->accepted |= safe & FEATURE_BIT(feature);
+    return ask_about_extensions(sift, side, asked & ~safe, trivial_s, error);
 }
 
 /* Compiles these probes at once, and gives what the compiler says: nothing if it takes them. */
@@ -136,17 +171,15 @@ static bool try_probes(Host *host, const Side *side, FeatureSet features, GStrin
     Compilation compilation = {COMPILED, NULL, NULL};
     bool includes[FEATURE_COUNT];
 
-    for (Feature feature = 0; feature < FEATURE_COUNT; feature++)
-        includes[feature] = (features & FEATURE_BIT(feature)) != 0;
+    include_probes(includes, features);
     emit_probes(text, includes, NULL);
     const char *source = host_make_folder(host, &folder, error)
                              ? folder_write(arena, &folder, "probe.c", text->str, -1, error)
                              : NULL;
 
     if (source == NULL ||
-        !side_compile(host, arena, side, source,
-                      arena_printf(arena, "%s%s", source, side_output_suffix(side)), &compilation,
-                      error))
+        !side_compile(host, arena, side, source, folder_path(arena, &folder, "probe.o"),
+                      &compilation, error))
         return false;
     if (compilation.verdict != COMPILED)
         g_string_append_printf(complaints, "%s\n%s", compilation.message, compilation.log);
@@ -172,8 +205,10 @@ bool probe_features(Host *host, Side *side, Dialect dialect, bool verifies, GErr
     bool includes[FEATURE_COUNT];
     FeatureSet cached = 0;
 
-    for (Feature feature = 0; feature < FEATURE_COUNT; feature++)
-        includes[feature] = (asked & FEATURE_BIT(feature)) != 0;
+    /* To verify is to compile every probe at once, on which such a compiler may hang. */
+    if (verifies && side->family == FAMILY_UNKNOWN)
+        return ask_compiler(host, side, asked, error);
+    include_probes(includes, asked);
     emit_probes(question, includes, NULL);
     /* An answer holds while the compiler has the same complaints about the probes, and, since it
      * may stop at the first, none about those that it took. */

@@ -176,8 +176,11 @@ bool side_identify(Host *host, Arena *arena, const SideSpec *spec, const Target 
                    GError **error)
 {
     *side = (Side){.words = spec->words, .macros = "", .variant = &target->variants[0]};
-    side->is_template = any_word_has(spec->words, "{in}") &&
-                        (any_word_has(spec->words, "{obj}") || any_word_has(spec->words, "{asm}"));
+    side->is_template = any_word_has(spec->words, "{in}");
+    if (any_word_has(spec->words, "{obj}") + any_word_has(spec->words, "{asm}") !=
+        side->is_template)
+        return FAIL(error, ERROR_INPUT, "the template '%s' needs {in}, and either {obj} or {asm}",
+                    spec->name);
     if (!require_program(spec->words[0], error) ||
         (!side->is_template && !side_ask_macros(host, arena, side, error)))
         return false;

@@ -20,7 +20,9 @@ typedef struct {
     bool is_multi_target;
     const char *version;
     const char *macros;
-    const char *runtime; /* a library that only its code needs, or NULL */
+    const char *runtime;          /* a library that only its code needs, or NULL */
+    const char *const *assembler; /* a C compiler, for a template's {asm} */
+    double timeout_s;             /* for one compile, or 0 for the host's */
     const Variant *variant;
     FeatureSet accepted;
 } Side;

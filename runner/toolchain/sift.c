@@ -13,9 +13,7 @@ typedef struct {
 
 const char *sift_output_path(const Sift *sift)
 {
-    return folder_path(
-        sift->arena, sift->folder,
-        arena_printf(sift->arena, "%s%s", sift->name, side_output_suffix(sift->side)));
+    return folder_path(sift->arena, sift->folder, arena_printf(sift->arena, "%s.o", sift->name));
 }
 
 bool sift_try(const Sift *sift, const bool *includes, Compilation *compilation, GError **error)
