@@ -77,6 +77,15 @@ TEST(however_it_fails_on_an_extension_it_only_lacks_it)
     }
 }
 
+TEST(a_flexible_array_is_measured_in_standard_c)
+{
+    Ran ran = CHECK("struct s { char n; double d[]; }; void f(struct s);", "x86_64", "-c", X86_GCC,
+                    "-c", write_strict("exit 1"), "-c", "tcc");
+
+    assert_status(ran, 0);
+    assert_string_equal(member(ran.report, "skipped"), "[]");
+}
+
 TEST(its_reproducer_is_standard_c)
 {
     only_finding(CHECK(LAST_REGISTER, "x86_64", "-c", X86_GCC, "-c", PCC_TEMPLATE));
@@ -94,6 +103,18 @@ TEST(a_template_can_bring_its_own_library)
                 "me=tcc -r {in} /usr/lib/x86_64-linux-gnu/tcc/libtcc1.a -o {obj}");
     assert_status(ran, 0);
     assert_string_equal(member(ran.report, "skipped"), "[]");
+}
+
+TEST(a_helper_of_any_name_costs_only_its_side)
+{
+    write_file("cc", "#!/bin/sh\n" X86_GCC " -include helper.h -c \"$1\" -o \"$2\"\n");
+    write_file("helper.h", "void my_copy(void);\n#define switch(x) my_copy(); switch (x)\n");
+    Ran ran =
+        CHECK("void f(int); void g(long);", "x86_64", "-c", X86_GCC, "-c", "me=./cc {in} {obj}");
+
+    assert_status(ran, 0);
+    assert_string_equal(member(ran.report, "signatures"), "2");
+    assert_contains(member(ran.report, "skipped"), "its code calls my_copy");
 }
 
 static void assert_crash_reproduces(Ran ran)
@@ -183,8 +204,10 @@ int main(void)
         PROGRAM_TEST(pcc_is_blamed_for_its_fault_alone),
         PROGRAM_TEST(an_unidentified_compiler_gets_no_flags_and_standard_c),
         PROGRAM_TEST(however_it_fails_on_an_extension_it_only_lacks_it),
+        PROGRAM_TEST(a_flexible_array_is_measured_in_standard_c),
         PROGRAM_TEST(its_reproducer_is_standard_c),
         PROGRAM_TEST(a_template_can_bring_its_own_library),
+        PROGRAM_TEST(a_helper_of_any_name_costs_only_its_side),
         PROGRAM_TEST(bad_assembly_counts_against_its_side_alone),
         PROGRAM_TEST(a_compiler_error_is_a_crash_unless_it_follows_a_complaint),
         PROGRAM_TEST(half_a_template_is_bad_usage),

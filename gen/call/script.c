@@ -232,3 +232,15 @@ const char *alignment_of(Arena *arena, const Target *target, const char *type, S
     return arena_printf(arena, "%soffsetof(struct { char c; %s t; }, t)",
                         syntax == SYNTAX_GNU ? "__builtin_" : "", type);
 }
+
+/* Standard C lets no struct with a flexible array be a member. */
+const char *script_alignment(Arena *arena, const Target *target, const ScriptType *type,
+                             const char *name, Syntax syntax)
+{
+    FeatureSet features = type->type->features;
+
+    if (syntax == SYNTAX_STANDARD && features & HAS(FLEXIBLE_ARRAYS) &&
+        features_dialect(features) == DIALECT_ISO)
+        return arena_printf(arena, "_Alignof(%s)", name);
+    return alignment_of(arena, target, name, syntax);
+}

@@ -47,5 +47,8 @@ struct Script {
 void script_mark_types(const Script *script, unsigned index, bool *marked, GArray *found);
 /* The C expression for the alignment that a type has as a member. */
 const char *alignment_of(Arena *arena, const Target *target, const char *type, Syntax syntax);
+/* The same for any type of a script, also one that cannot be a member. */
+const char *script_alignment(Arena *arena, const Target *target, const ScriptType *type,
+                             const char *name, Syntax syntax);
 /* How many of a side's facts are about this type. */
 unsigned script_fact_count(const ScriptType *type);

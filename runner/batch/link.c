@@ -156,11 +156,15 @@ static GString *plan_source(const Platform *platform, const Parts *parts, const 
     return text;
 }
 
+#define UNDEFINED "undefined (?:reference to .|symbol: )"
+
 /* With a stand-in, only the calls that reach a missing helper are lost, and not the batch. */
 static void add_stand_ins(Linker *linker, const char *log)
 {
-    g_autoptr(GRegex) pattern =
-        g_regex_new("undefined (?:reference to .|symbol: )(_[A-Za-z0-9_]+)", 0, 0, NULL);
+    /* If the driver lacks something too, a plain name is the C library's and no helper's. */
+    g_autoptr(GRegex) pattern = g_regex_new(
+        strstr(log, linker->driver) ? UNDEFINED "(_\\w+)" : UNDEFINED "(?!crosscall_)(\\w+)", 0, 0,
+        NULL);
     g_autoptr(GMatchInfo) match = NULL;
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&linker->lock);
 
