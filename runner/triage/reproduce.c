@@ -73,7 +73,7 @@ static const char *excerpt(Arena *arena, const char *assembly, const char *funct
     g_autoptr(GRegex) body = g_regex_new(
         arena_printf(arena, "(?ms)^%s:.*?(?=^\\s*\\.size\\s)", function), G_REGEX_RAW, 0, NULL);
     g_autoptr(GRegex) clutter = g_regex_new(
-        "(?m)^\\s*(\\.[a-z].*|\\.L(F[BE]|func_end)\\d+:.*|# .*|// .*)\n", G_REGEX_RAW, 0, NULL);
+        "(?m)^\\s*(\\.[a-z].*|\\.L(F[BE]|func_end)\\d+:.*|[#@] .*|// .*)\n", G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
 
     if (!g_regex_match(body, assembly, 0, &match))
