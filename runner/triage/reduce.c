@@ -72,14 +72,18 @@ static SideSet blamed(const Reduction *reduction, const Outcome *outcome)
 }
 
 /* Once the ABI speaks, a step that silences it or blames another side has met another cause.
+ * With no engine it never speaks, and a side that starts to fail against itself is the sign.
  * Under --against, though, losing a shared fault is what lets the blame show. */
 static bool fails_alike(const Reduction *reduction, const Outcome *outcome)
 {
     bool blames_alike = !(blamed(reduction, outcome) & ~reduction->at_fault) ||
                         reduction->checker->platform->reference >= 0;
 
-    return find_witness(reduction, outcome) != NULL &&
-           (!reduction->is_settled || (is_settled(reduction, outcome) && blames_alike));
+    if (find_witness(reduction, outcome) == NULL)
+        return false;
+    if (reduction->checker->platform->target->abi == NULL)
+        return blames_alike;
+    return !reduction->is_settled || (is_settled(reduction, outcome) && blames_alike);
 }
 
 /* Two sides that are both wrong disagree only in some forms of their fault, which may not be the
