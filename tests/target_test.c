@@ -116,6 +116,33 @@ TEST(padding_that_is_not_known_is_not_compared)
     assert_contains(member(ran.report, "skipped"), "the padding of _BitInt is not known");
 }
 
+/* gcc 12 loads this value with lpq from its frame. That needs 16 bytes of alignment, the stack has
+ * 8, and the processor answers with SIGILL. */
+TEST(a_fault_at_one_phase_of_an_8_byte_stack_is_found_and_reproduced)
+{
+    Ran ran = CHECK("typedef long V __attribute__((vector_size(16))); void f(_Atomic(V));", "s390x",
+                    "-c", "gcc=s390x-linux-gnu-gcc -O2");
+    json_t *finding = only_finding(ran);
+
+    assert_string_equal(member(ran.report, "skipped"), "[]");
+    assert_string_equal(member(finding, "at_fault"), "[\"gcc\"]");
+    assert_string_equal(member(finding, "reduced"), "true");
+    ran = run_program(ARGV("sh", format("out/findings/%s/repro.sh", member(finding, "id"))));
+    assert_status(ran, 1);
+}
+
+/* gcc passes this by reference and clang in registers. At 16 bytes, gcc fails against itself. */
+TEST(a_disagreement_is_not_reduced_to_a_fault_of_one_side)
+{
+    Ran ran = CHECK("typedef float V __attribute__((vector_size(8))); void f(int, _Atomic(V));",
+                    "s390x", "-c", "s390x-linux-gnu-gcc -O2", "-c", "clang-14 -O2");
+    json_t *finding = only_finding(ran);
+
+    assert_contains(member(finding, "declaration"), "vector_size(8)");
+    assert_string_equal(member(finding, "at_fault"), "[]");
+    assert_string_equal(member(finding, "reduced"), "true");
+}
+
 TEST(an_unlisted_target_takes_its_facts_from_the_compiler)
 {
     Ran ran = CROSSCALL("fuzz", "--count", "40", "--seed", "1", "--types", "iso", "--out", "out",
@@ -163,6 +190,8 @@ int main(void)
         PROGRAM_TEST(a_preferred_alignment_is_no_difference),
         PROGRAM_TEST(big_endian_bit_fields_are_counted_in_the_order_of_allocation),
         PROGRAM_TEST(padding_that_is_not_known_is_not_compared),
+        PROGRAM_TEST(a_fault_at_one_phase_of_an_8_byte_stack_is_found_and_reproduced),
+        PROGRAM_TEST(a_disagreement_is_not_reduced_to_a_fault_of_one_side),
         PROGRAM_TEST(an_unlisted_target_takes_its_facts_from_the_compiler),
         PROGRAM_TEST(a_cross_compiler_chooses_its_target),
         PROGRAM_TEST(a_target_that_cannot_be_served_says_why),

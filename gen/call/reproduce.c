@@ -292,7 +292,7 @@ static const char *caller_source(const Reproducer *reproducer)
         "int main(void)\n{\n"
         "    void (*volatile call)(void) = " CALLER_FUNCTION ";\n\n"
         "    for (int round = 0; round < 32 && failures == 0; round++) {\n"
-        "        volatile char shift_stack[256 + 16 * (round %% 4)];\n\n"
+        "        volatile char shift_stack[256 + 8 * (round %% 8)];\n\n"
         "%s        shift_stack[0] = 0;\n        %s;\n%s%s    }\n    return failures != 0;\n}\n",
         uses_runtime ? "void crosscall_guard(void (*)(void));\n" : "", HELPERS,
         strstr(reproducer->setup->str, "copy_bytes") ? COPY_BYTES : "",

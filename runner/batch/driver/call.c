@@ -1,6 +1,7 @@
 /* Runs code that may do anything, and comes back. */
 #include <setjmp.h>
 #include <signal.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +13,8 @@ enum {
     SIGNAL_STACK_BYTES = 1 << 16,
     HEADROOM_BYTES = 8192, /* for code that writes above its frame */
     POISONED_BYTES = 2048,
+    /* The stack's own alignment. Where it is 8, steps of 16 would miss code that assumes 16. */
+    PHASE_BYTES = _Alignof(max_align_t),
     TICK_MICROSECONDS = 250000,
 };
 
@@ -104,7 +107,7 @@ static void poison_stack(void)
 static void call_at_phase(Function *caller, unsigned phase)
 {
     static Function *volatile const poison = poison_stack;
-    Byte headroom[HEADROOM_BYTES + 16 * phase];
+    Byte headroom[HEADROOM_BYTES + PHASE_BYTES * phase];
 
     top = (uintptr_t)fill(headroom, 0, 1);
     poison();

@@ -131,6 +131,19 @@ static bool check_faults(const Pair *pair)
     return true;
 }
 
+/* Some processors answer a misaligned operand as they do an instruction that they lack. Only the
+ * latter is refused wherever the stack is. */
+static bool is_illegal_at_every_phase(Function *caller)
+{
+    for (unsigned phase = 0; phase < ROUNDS; phase++) {
+        Ending ending = run_call(caller, phase);
+
+        if (ending.returned || ending.symptom != SYMPTOM_ILLEGAL_INSTRUCTION)
+            return false;
+    }
+    return true;
+}
+
 static bool check_round(const Pair *pair, unsigned round)
 {
     const Case *subject = pair->subject;
@@ -142,11 +155,14 @@ static bool check_round(const Pair *pair, unsigned round)
             make_value(pair->caller, &subject->values[i], &random, round % 2 ? UINT64_MAX : 0);
     crosscall_case = subject->index;
     crosscall_callee = pair->callee->tables->callees[subject->index];
-    Ending ending = run_call(pair->caller->tables->callers[subject->index], round % ROUNDS);
+    Function *caller = pair->caller->tables->callers[subject->index];
+    Ending ending = run_call(caller, round % ROUNDS);
 
     if (ending.returned)
         return check_values(pair, check_arrival) && check_values(pair, check_side_effects) &&
                check_faults(pair);
+    if (ending.symptom == SYMPTOM_ILLEGAL_INSTRUCTION && !is_illegal_at_every_phase(caller))
+        ending.symptom = SYMPTOM_CRASH;
     fail(pair, ending.symptom, NULL);
     if (ending.helper != NULL)
         printf(" %s\n", ending.helper);
