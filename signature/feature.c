@@ -60,6 +60,8 @@ static const struct {
     [FEATURE_MS_STRUCT] = {"ms-struct", "ms_struct", DIALECT_GNU},
     [FEATURE_TRANSPARENT_UNIONS] = {"transparent-unions", "transparent_union", DIALECT_GNU},
     [FEATURE_ATOMIC] = {"atomic", "_Atomic", DIALECT_ISO},
+    [FEATURE_NESTED_FLEXIBLE] = {"nested-flexible", "a flexible array in a member or element",
+                                 DIALECT_GNU},
 };
 
 const char *feature_name(Feature feature)
@@ -110,6 +112,7 @@ static const struct {
     {HAS(WIDE_ENUMS) | HAS(PACKED_ENUMS) | HAS(FIXED_ENUMS) | HAS(ALIGNED_ENUMS), HAS(ENUMS)},
     {HAS(EXT_VECTORS) | HAS(BOOL_VECTORS), HAS(VECTORS)},
     {HAS(ZERO_LENGTH_ARRAYS), HAS(ARRAYS)},
+    {HAS(NESTED_FLEXIBLE), HAS(FLEXIBLE_ARRAYS)},
     {HAS(COMPLEX_INTEGERS), HAS(COMPLEX)},
     {HAS(COMPLEX_FLOAT16), HAS(COMPLEX) | HAS(FLOAT16)},
     {HAS(BF16_VECTORS), HAS(VECTORS) | HAS(BF16)},

@@ -66,6 +66,12 @@ static FeatureSet bit_field_features(const Member *member)
            when(member->align_bytes > 0 || type != member->type, HAS(ALIGNED_BIT_FIELDS));
 }
 
+/* C11 6.7.2.1 lets only a union hold a struct that has a flexible array. */
+static FeatureSet nesting_features(const Type *part)
+{
+    return when(part->features & HAS(FLEXIBLE_ARRAYS) && !part->is_flexible, HAS(NESTED_FLEXIBLE));
+}
+
 static FeatureSet record_features(const Type *record)
 {
     static const FeatureSet SPELLINGS[] = {
@@ -82,6 +88,8 @@ static FeatureSet record_features(const Type *record)
         features |= member->type->features | when(member->is_packed, HAS(PACKED)) |
                     when(member->align_bytes > 0, SPELLINGS[member->align_spelling]) |
                     when(member_is_anonymous(record, member), HAS(ANONYMOUS));
+        if (record->kind == TYPE_STRUCT)
+            features |= nesting_features(member->type);
         if (member->is_bit_field)
             features |= bit_field_features(member);
         has_name |= !(member->is_bit_field && member->is_unnamed);
@@ -120,7 +128,8 @@ static FeatureSet own_features(const Type *type)
                when(type_is_scalar(element, SCALAR_BF16), HAS(BF16_VECTORS)) |
                when(element->kind == TYPE_BITINT, HAS(BITINT_VECTORS));
     case TYPE_ARRAY:
-        return HAS(ARRAYS) | when(type->is_flexible, HAS(FLEXIBLE_ARRAYS)) |
+        return HAS(ARRAYS) | nesting_features(element) |
+               when(type->is_flexible, HAS(FLEXIBLE_ARRAYS)) |
                when(!type->is_flexible && type->count == 0, HAS(ZERO_LENGTH_ARRAYS));
     case TYPE_ALIGNED:
         return HAS(ALIGNED_TYPEDEFS);

@@ -149,8 +149,8 @@ static void emit_facts(Emitter *emitter, const ScriptType *type)
     const char *name = printer_type(emitter->printer, type->type);
 
     g_string_append_printf(emitter->out, "sizeof(%s), %s,", name,
-                           script_alignment(emitter->arena, emitter->script->target, type, name,
-                                            emitter->part->syntax));
+                           alignment_of(emitter->arena, emitter->script->target, type->type, name,
+                                        emitter->part->syntax));
     if (type->kind == PLAN_LONG_DOUBLE)
         g_string_append(emitter->out, " " LONG_DOUBLE_VALUE_BYTES ",");
     for (unsigned i = 0; i < type->fields.count; i++)

@@ -334,7 +334,8 @@ static const Type *record(Generator *generator, Shape shape)
             misses++;
         }
     }
-    if (type != NULL && shape.nesting == 0 &&
+    if (type != NULL &&
+        (shape.nesting == 0 || generator_wants(generator, FEATURE_NESTED_FLEXIBLE, 50)) &&
         generator_wants(generator, FEATURE_FLEXIBLE_ARRAYS, 35)) {
         const Type *element = shape.base ? shape.base : generate_leaf(generator, false);
         Type flexible = {.kind = TYPE_ARRAY, .element = element, .is_flexible = true};

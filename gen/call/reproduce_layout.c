@@ -55,7 +55,8 @@ static void add_type(FactList *list, Layouts *layouts, const ScriptType *type, c
     g_autoptr(GString) masks = g_string_new(NULL), indices = g_string_new(NULL);
 
     add_fact(list, arena_printf(arena, "sizeof(%s)", name), layout->size_bytes);
-    add_fact(list, alignment_of(arena, layouts_target(layouts), name, syntax), layout->align_bytes);
+    add_fact(list, alignment_of(arena, layouts_target(layouts), type->type, name, syntax),
+             layout->align_bytes);
     if (type->kind == PLAN_LONG_DOUBLE)
         add_fact(list, LONG_DOUBLE_VALUE_BYTES, layouts_target(layouts)->long_double_value_bytes);
     for (unsigned i = 0; i < type->fields.count; i++) {

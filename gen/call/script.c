@@ -225,22 +225,15 @@ unsigned script_fact_count(const ScriptType *type)
 /* _Alignof is not to be trusted: gcc's gives 16 for a wide vector that it aligns to its size, and
  * tcc's ignores a typedef's attribute. Where a double is aligned below its size, __alignof__ gives
  * only what a compiler prefers. */
-const char *alignment_of(Arena *arena, const Target *target, const char *type, Syntax syntax)
+const char *alignment_of(Arena *arena, const Target *target, const Type *type, const char *name,
+                         Syntax syntax)
 {
     if (syntax == SYNTAX_GNU && target->max_scalar_align_bytes >= 8)
-        return arena_printf(arena, "__alignof__(%s)", type);
-    return arena_printf(arena, "%soffsetof(struct { char c; %s t; }, t)",
-                        syntax == SYNTAX_GNU ? "__builtin_" : "", type);
-}
-
-/* Standard C lets no struct with a flexible array be a member. */
-const char *script_alignment(Arena *arena, const Target *target, const ScriptType *type,
-                             const char *name, Syntax syntax)
-{
-    FeatureSet features = type->type->features;
-
-    if (syntax == SYNTAX_STANDARD && features & HAS(FLEXIBLE_ARRAYS) &&
-        features_dialect(features) == DIALECT_ISO)
+        return arena_printf(arena, "__alignof__(%s)", name);
+    /* Standard C lets no struct with a flexible array be a member. */
+    if (syntax == SYNTAX_STANDARD && type->features & HAS(FLEXIBLE_ARRAYS) &&
+        features_dialect(type->features) == DIALECT_ISO)
         return arena_printf(arena, "_Alignof(%s)", name);
-    return alignment_of(arena, target, name, syntax);
+    return arena_printf(arena, "%soffsetof(struct { char c; %s t; }, t)",
+                        syntax == SYNTAX_GNU ? "__builtin_" : "", name);
 }

@@ -46,9 +46,7 @@ struct Script {
  * before to `found`, parts first. */
 void script_mark_types(const Script *script, unsigned index, bool *marked, GArray *found);
 /* The C expression for the alignment that a type has as a member. */
-const char *alignment_of(Arena *arena, const Target *target, const char *type, Syntax syntax);
-/* The same for any type of a script, also one that cannot be a member. */
-const char *script_alignment(Arena *arena, const Target *target, const ScriptType *type,
-                             const char *name, Syntax syntax);
+const char *alignment_of(Arena *arena, const Target *target, const Type *type, const char *name,
+                         Syntax syntax);
 /* How many of a side's facts are about this type. */
 unsigned script_fact_count(const ScriptType *type);

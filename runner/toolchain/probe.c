@@ -50,6 +50,7 @@ static const struct {
     [FEATURE_PADDING_ONLY] = {"typedef struct { int : 8; } @;", "1"},
     [FEATURE_ZERO_LENGTH_ARRAYS] = {"typedef struct { int a, b[0]; } @;", "1"},
     [FEATURE_FLEXIBLE_ARRAYS] = {"typedef struct { int a, b[]; } @;", "1"},
+    [FEATURE_NESTED_FLEXIBLE] = {"typedef struct { struct { int a, b[]; } c; } @;", "1"},
     [FEATURE_COMPLEX_INTEGERS] = {"typedef _Complex short @;", "sizeof(@) == 2 * sizeof(short)"},
     [FEATURE_COMPLEX_FLOAT16] = {"typedef _Complex _Float16 @;", "sizeof(@) == 4"},
     [FEATURE_COMPLEX_FLOAT128] = {"typedef _Complex float @" ATTRIBUTE("mode(TC)") ";",
