@@ -211,7 +211,8 @@ void append_sightings(GString *out, const Finding *finding)
     if (finding->reproducer != NULL && finding->reproducer->trial == TRIAL_DID_NOT_SHOW)
         g_string_append(out, "Its repro.sh did not show the failure.\n");
     if (!finding->is_reduced && finding->patterns->len > 0)
-        g_string_append(out, "The run stopped before this was reduced.\n");
+        g_string_append(
+            out, "It is not reduced: the run stopped, or the simpler cases did not fail alone.\n");
     if (finding->functions->len > 0) {
         g_string_append(out, finding_is_of_header(finding) ? "Reached by " : "Shown by ");
         append_list(out, (const char *const *)finding->functions->pdata,

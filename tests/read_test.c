@@ -77,6 +77,24 @@ TEST(names_that_c_keeps_apart_do_not_collide)
            "typedef struct { int a; } T1;\nint stat(T1 a0_, int a0);\n");
 }
 
+static Dialect dialect_of(const char *text)
+{
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(GArray) read = g_array_new(FALSE, FALSE, sizeof(Declaration));
+
+    assert_true(
+        read_declarations(arena, &(Source){"test.h", text, "x86_64-linux-gnu"}, read, NULL));
+    return features_dialect(signature_features(g_array_index(read, Declaration, 0).signature));
+}
+
+TEST(only_a_union_may_hold_a_flexible_struct_in_standard_c)
+{
+#define FLEXIBLE "struct s { int a, b[]; }; "
+    assert_int_equal(dialect_of(FLEXIBLE "void f(union { struct s a; });"), DIALECT_ISO);
+    assert_int_equal(dialect_of(FLEXIBLE "void f(struct { struct s a; });"), DIALECT_GNU);
+    assert_int_equal(dialect_of(FLEXIBLE "void f(union { struct s a[1]; });"), DIALECT_GNU);
+}
+
 TEST(what_cannot_be_tested_has_a_reason)
 {
     expect_refusal("struct s; void f(struct s);", "struct s is incomplete");
@@ -96,6 +114,7 @@ int main(void)
         cmocka_unit_test(pragma_pack_is_read_even_where_it_changes_nothing),
         cmocka_unit_test(a_bom_and_crlf_change_nothing),
         cmocka_unit_test(names_that_c_keeps_apart_do_not_collide),
+        cmocka_unit_test(only_a_union_may_hold_a_flexible_struct_in_standard_c),
         cmocka_unit_test(what_cannot_be_tested_has_a_reason),
     };
 

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { ROUNDS = 32, STACK_PHASES = 4 };
+enum { ROUNDS = 32, STACK_PHASES = 8 };
 
 /* A function's first check is of its layout, and these follow. run.sh has them in this order. */
 static const struct {
@@ -114,7 +114,7 @@ static void check_layout(const Test *test)
 
 static void call_at_phase(Function *caller, unsigned phase)
 {
-    volatile char shift_stack[256 + 16 * phase];
+    volatile char shift_stack[256 + 8 * phase];
 
     shift_stack[0] = 0;
     crosscall_guard(caller);
