@@ -19,15 +19,10 @@ static bool read_files(const Options *options, const Target *target, GArray *cas
     unsigned count = g_strv_length((char **)options->operands);
     Outline outline = {NULL};
     g_autoptr(GHashTable) covered = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Source source = {.path = options->operands[count - 1],
-                     .triple = target->triple,
-                     .flags = options->header_flags,
-                     .only = options->only,
-                     .takes_callbacks = true,
-                     .named = options->operands,
-                     .is_joint = true,
-                     .outline = &outline};
+    Source source = header_source(options, target, options->operands[count - 1], NULL);
 
+    source.outline = &outline;
+    source.is_joint = true;
     if (count > MAX_SEPARATE_FILES && CALL_SUITE.parse(options->arena, &source, cases, NULL)) {
         g_array_append_val(outlines, outline);
         return true;

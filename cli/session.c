@@ -62,16 +62,22 @@ void session_close(Session *session)
     g_clear_pointer(&session->host, host_free);
 }
 
+Source header_source(const Options *options, const Target *target, const char *path,
+                     const char *text)
+{
+    return (Source){path,
+                    text,
+                    target->triple,
+                    options->header_flags,
+                    options->only,
+                    .takes_callbacks = text == NULL,
+                    .named = text == NULL ? options->operands : NULL};
+}
+
 bool read_header(const Options *options, const Target *target, const char *path, const char *text,
                  GArray *cases, GError **error)
 {
-    Source source = {path,
-                     text,
-                     target->triple,
-                     options->header_flags,
-                     options->only,
-                     .takes_callbacks = text == NULL,
-                     .named = text == NULL ? options->operands : NULL};
+    Source source = header_source(options, target, path, text);
 
     return CALL_SUITE.parse(options->arena, &source, cases, error);
 }

@@ -18,6 +18,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Session, session_close)
 /* The signal that cancelled a session, or 0. */
 int session_signal(void);
 
-/* Appends the ParsedCase of a file, or of `text` if that is not NULL. */
+/* A file as the options have it read, or `text` if that is not NULL. */
+Source header_source(const Options *options, const Target *target, const char *path,
+                     const char *text);
+/* Appends the ParsedCase of that source. */
 bool read_header(const Options *options, const Target *target, const char *path, const char *text,
                  GArray *cases, GError **error);
