@@ -14,14 +14,18 @@ typedef struct {
 static bool run_campaign(void *context, unsigned index, GError **error)
 {
     const Jobs *jobs = context;
-    const Campaign *campaign = &jobs->campaigns[index];
+    Campaign *campaign = &jobs->campaigns[index];
 
     if (jobs->outlines == NULL)
         return campaign_run(campaign, error);
     Headers headers = {
         campaign->platform, campaign->run,      campaign->results,           campaign->store,
         campaign->progress, campaign->baseline, jobs->outlines->pdata[index]};
-    bool is_whole = campaign_run(campaign, error) && headers_compare(&headers, error);
+    g_autoptr(GHashTable) withheld = g_hash_table_new(g_str_hash, g_str_equal);
+
+    campaign->withheld = withheld;
+    bool is_whole = headers_measure(&headers, withheld, error) && campaign_run(campaign, error) &&
+                    headers_compare(&headers, error);
 
     return headers_locate(&headers, is_whole ? error : NULL) && is_whole;
 }

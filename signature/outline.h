@@ -1,22 +1,28 @@
-/* The types of a header by their names, where they are declared, and what uses them. It holds no
- * sizes: each compiler is asked for those, on the header itself. */
+/* The types of a header by their names, where they are declared, and what uses them. Each compiler
+ * is asked for their layouts, on the header itself. */
 #pragma once
 
 #include <stdbool.h>
 
-#include "signature/arena.h"
-#include "signature/feature.h"
+#include "signature/type.h"
 
 typedef struct {
     const char *name, *file;
     unsigned line;
 } Location;
 
+/* libclang's layout. It judges nobody, and only tells where a side is worth a closer look. */
+typedef struct {
+    uint64_t offset_bits, size_bits, align_bytes;
+} Reading;
+
 typedef enum { MEMBER_PLAIN, MEMBER_BIT_FIELD, MEMBER_FLEXIBLE } MemberForm;
 
 typedef struct {
     const char *path; /* as offsetof takes it: "a", or "inner[0].b" in a type with no name */
     MemberForm form;
+    Reading reading;
+    const Type *type; /* NULL if it cannot be read */
 } OutlineMember;
 
 typedef enum {
@@ -40,7 +46,8 @@ struct Entity {
     const char *spelling; /* as sizeof takes it; NULL if it has no layout */
     const char *text;     /* its declaration, as the user wrote it */
     bool is_own;          /* declared in a selected file, and not just reached */
-    FeatureSet features;  /* that its layout rests on, as far as they can be read */
+    const Type *type;     /* NULL if it has no layout, or cannot be read */
+    Reading reading;
     const OutlineMember *members;
     unsigned member_count;
     const Entity *aliased; /* what a typedef names, or has an array of; or NULL */
@@ -52,4 +59,5 @@ typedef struct {
     const char *const *flags; /* -I, -D and -include, as it was read; each is one word */
     const Entity *const *entities;
     unsigned count;
+    bool is_joint; /* the files of -include are the user's as much as `path` is */
 } Outline;

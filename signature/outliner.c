@@ -17,7 +17,7 @@ typedef struct {
     GHashTable *own_files; /* or NULL */
     GHashTable *by_name;
     GArray *queue;
-    Reader reader; /* for features alone, so its questions stay unanswered */
+    GArray *slots;
 } Outliner;
 
 /* How the walk got to a type. The expression and its label give a name to one that has none. */
@@ -63,6 +63,12 @@ static const char *source_text(const Outliner *outliner, CXCursor cursor, const 
     return arena_printf(outliner->arena, "%s;\n", arena_valid_text(outliner->arena, text));
 }
 
+static Reading reading_of(CXType type, uint64_t offset_bits)
+{
+    return (Reading){offset_bits, 8 * (uint64_t)MAX(clang_Type_getSizeOf(type), 0),
+                     (uint64_t)MAX(clang_Type_getAlignOf(type), 0)};
+}
+
 static Entity *provide(Outliner *outliner, EntityKind kind, const char *name, CXCursor cursor,
                        CXType type, const char *spelling)
 {
@@ -81,9 +87,13 @@ static Entity *provide(Outliner *outliner, EntityKind kind, const char *name, CX
     entity->location.file = arena_valid_text(arena, take_string(arena, clang_getFileName(file)));
     entity->is_own = is_own(outliner, file);
     entity->text = spelling ? source_text(outliner, cursor, name) : NULL;
-    const Type *read = spelling ? read_type(&outliner->reader, type) : NULL;
+    if (spelling != NULL) {
+        /* A typedef's own type has the alignment that it adds. */
+        TypeSlot slot = {clang_getCursorType(cursor), &entity->type};
 
-    entity->features = read ? read->features : 0;
+        entity->reading = reading_of(slot.from, 0);
+        g_array_append_val(outliner->slots, slot);
+    }
     Pending pending = {entity, type, spelling ? arena_printf(arena, "(*(%s *)0)", spelling) : NULL};
 
     g_hash_table_insert(outliner->by_name, (void *)key, entity);
@@ -183,6 +193,14 @@ static Way to_element(Arena *arena, Way way)
     return way;
 }
 
+/* A parameter of such a type is a pointer, under any typedef. */
+static bool decays(CXType type)
+{
+    type = clang_getCanonicalType(type);
+    return clang_getArrayElementType(type).kind != CXType_Invalid ||
+           clang_getResultType(type).kind != CXType_Invalid;
+}
+
 static void reach(Outliner *outliner, CXType type, Way way)
 {
     type = undressed(type);
@@ -201,9 +219,8 @@ static void reach(Outliner *outliner, CXType type, Way way)
     case CXType_ConstantArray:
     case CXType_IncompleteArray:
     case CXType_VariableArray:
-        /* A parameter that is an array is a pointer, and a flexible array adds no size. */
-        way.is_by_value &=
-            type.kind == CXType_ConstantArray && (!way.user || way.user->kind != ENTITY_FUNCTION);
+        /* A flexible array adds no size. */
+        way.is_by_value &= type.kind == CXType_ConstantArray;
         reach(outliner, clang_getArrayElementType(type), to_element(outliner->arena, way));
         break;
     case CXType_Atomic:
@@ -213,8 +230,11 @@ static void reach(Outliner *outliner, CXType type, Way way)
     case CXType_FunctionNoProto:
         way = (Way){way.user, way.is_by_value && way.user && way.user->kind == ENTITY_FUNCTION};
         reach(outliner, clang_getResultType(type), way);
-        for (int i = 0; i < clang_getNumArgTypes(type); i++)
-            reach(outliner, clang_getArgType(type, (unsigned)i), way);
+        for (int i = 0; i < clang_getNumArgTypes(type); i++) {
+            CXType parameter = clang_getArgType(type, (unsigned)i);
+
+            reach(outliner, parameter, (Way){way.user, way.is_by_value && !decays(parameter)});
+        }
         break;
     default:
         break;
@@ -225,7 +245,8 @@ typedef struct {
     Outliner *outliner;
     const Pending *record;
     const char *prefix;
-    GArray *members;
+    GArray *members, *types; /* OutlineMember, and the CXType of each */
+    uint64_t offset_bits;
 } FieldWalk;
 
 static enum CXVisitorResult add_field(CXCursor field, CXClientData data)
@@ -237,15 +258,21 @@ static enum CXVisitorResult add_field(CXCursor field, CXClientData data)
     bool is_anonymous = type.kind == CXType_Record &&
                         clang_Cursor_isAnonymousRecordDecl(clang_getTypeDeclaration(type));
     const char *name = is_anonymous ? "" : take_string(arena, clang_getCursorSpelling(field));
-    OutlineMember member = {arena_printf(arena, "%s%s", fields.prefix, name), MEMBER_PLAIN};
+    fields.offset_bits += (uint64_t)clang_Cursor_getOffsetOfField(field);
+    OutlineMember member = {arena_printf(arena, "%s%s", fields.prefix, name), MEMBER_PLAIN,
+                            reading_of(type, fields.offset_bits)};
     const char *path = member.path;
 
-    if (clang_Cursor_isBitField(field))
+    if (clang_Cursor_isBitField(field)) {
         member.form = MEMBER_BIT_FIELD;
-    else if (clang_getCanonicalType(type).kind == CXType_IncompleteArray)
+        member.reading.size_bits = (uint64_t)clang_getFieldDeclBitWidth(field);
+    } else if (clang_getCanonicalType(type).kind == CXType_IncompleteArray) {
         member.form = MEMBER_FLEXIBLE;
-    if (*name != '\0')
+    }
+    if (*name != '\0') {
         g_array_append_val(fields.members, member);
+        g_array_append_val(fields.types, type);
+    }
     for (; type.kind == CXType_ConstantArray && clang_getArraySize(type) > 0;
          type = undressed(clang_getArrayElementType(type)))
         path = arena_printf(arena, "%s[0]", path);
@@ -265,14 +292,23 @@ static void walk(Outliner *outliner, Pending pending)
 {
     Entity *entity = pending.entity;
     g_autoptr(GArray) members = g_array_new(FALSE, FALSE, sizeof(OutlineMember));
+    g_autoptr(GArray) types = g_array_new(FALSE, FALSE, sizeof(CXType));
 
     if (entity->kind == ENTITY_TYPEDEF)
         reach(outliner, pending.type, (Way){entity, true, pending.object, entity->location.name});
     else if (entity->kind == ENTITY_DEFINITION && pending.type.kind == CXType_Record)
         clang_Type_visitFields(pending.type, add_field,
-                               &(FieldWalk){outliner, &pending, "", members});
-    if (members->len > 0)
-        entity->members = ARENA_DUP(outliner->arena, OutlineMember, members->data, members->len);
+                               &(FieldWalk){outliner, &pending, "", members, types});
+    if (members->len == 0)
+        return;
+    OutlineMember *kept = ARENA_DUP(outliner->arena, OutlineMember, members->data, members->len);
+
+    for (unsigned i = 0; i < members->len; i++) {
+        TypeSlot slot = {g_array_index(types, CXType, i), &kept[i].type};
+
+        g_array_append_val(outliner->slots, slot);
+    }
+    entity->members = kept;
     entity->member_count = members->len;
 }
 
@@ -309,14 +345,11 @@ static const char *const *joined_flags(Arena *arena, const char *const *flags)
 }
 
 Outline outline_unit(Arena *arena, const Source *source, CXTranslationUnit unit,
-                     const GPtrArray *functions, GHashTable *own_files)
+                     const GPtrArray *functions, GHashTable *own_files, GArray *slots)
 {
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(Pending));
-    g_autoptr(GHashTable) types = g_hash_table_new(NULL, NULL);
-    g_autoptr(Questions) questions = questions_new();
-    Outliner outliner = {arena,   unit,  source->only ? NULL : own_files,
-                         by_name, queue, {.arena = arena, .questions = questions, .types = types}};
+    Outliner outliner = {arena, unit, source->only ? NULL : own_files, by_name, queue, slots};
 
     for (unsigned i = 0; i < functions->len; i++) {
         const Function *function = functions->pdata[i];
@@ -335,5 +368,6 @@ Outline outline_unit(Arena *arena, const Source *source, CXTranslationUnit unit,
 
     for (unsigned i = 0; i < queue->len; i++)
         entities[i] = g_array_index(queue, Pending, i).entity;
-    return (Outline){source->path, joined_flags(arena, source->flags), entities, queue->len};
+    return (Outline){source->path, joined_flags(arena, source->flags), entities, queue->len,
+                     source->is_joint};
 }

@@ -291,7 +291,8 @@ static Declaration read_function(Reader *reader, const Functions *functions,
     return (Declaration){name, ARENA_DUP(reader->arena, Signature, &signature, 1), NULL};
 }
 
-static void read_functions(const Functions *functions, Questions *questions, GArray *declarations)
+static void read_types(const Functions *functions, const GArray *slots, Questions *questions,
+                       GArray *declarations)
 {
     g_autoptr(GHashTable) types = g_hash_table_new(NULL, NULL);
     Reader reader = {.arena = functions->arena, .questions = questions, .types = types};
@@ -306,6 +307,11 @@ static void read_functions(const Functions *functions, Questions *questions, GAr
         else if (g_hash_table_contains(functions->by_name, name + strlen(VARARGS_PREFIX)))
             continue;
         g_array_append_val(declarations, declaration);
+    }
+    for (unsigned i = 0; i < slots->len; i++) {
+        TypeSlot slot = g_array_index(slots, TypeSlot, i);
+
+        *slot.to = read_type(&reader, slot.from);
     }
 }
 
@@ -337,14 +343,15 @@ static bool read_unit(Arena *arena, const Source *source, GArray *declarations, 
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(Questions) questions = questions_new();
     g_autoptr(GHashTable) own_files = read_own_files(unit, source);
+    g_autoptr(GArray) slots = g_array_new(FALSE, FALSE, sizeof(TypeSlot));
     Functions functions = {arena, source, own_files, selected, by_name};
     unsigned first = declarations->len;
 
     clang_visitChildren(clang_getTranslationUnitCursor(unit), note_declaration,
                         &(Context){&functions});
-    read_functions(&functions, questions, declarations);
     if (source->outline != NULL)
-        *source->outline = outline_unit(arena, source, unit, selected, own_files);
+        *source->outline = outline_unit(arena, source, unit, selected, own_files, slots);
+    read_types(&functions, slots, questions, declarations);
 
     g_autoptr(GArray) amended_files = questions_amend(questions, unit, source->path);
 
@@ -355,7 +362,7 @@ static bool read_unit(Arena *arena, const Source *source, GArray *declarations, 
     if (amended == NULL)
         return FAIL(error, ERROR_INPUT, "libclang cannot read %s", source->path);
     questions_answer(questions, amended);
-    read_functions(&functions, questions, g_array_set_size(declarations, first));
+    read_types(&functions, slots, questions, g_array_set_size(declarations, first));
     return true;
 }
 

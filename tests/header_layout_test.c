@@ -106,6 +106,121 @@ TEST(what_a_side_cannot_measure_costs_nothing_else)
     assert_string_equal(member(ran.report, "signatures"), "1");
 }
 
+TEST(calls_are_skipped_where_the_print_is_not_the_header)
+{
+    Ran ran = CHECK("#ifdef __clang__\ntypedef int word;\n#else\ntypedef short word;\n#endif\n"
+                    "struct s { word a; };\ntypedef struct s list[1];\n"
+                    "void by_value(struct s), scalar(word), twin(int), decayed(list);",
+                    "x86_64", "-c", OLD, "-c", "clang");
+
+    assert_contains(ran.out, "old skipped by_value");
+    assert_contains(member(ran.report, "skipped"), "lays out word in the header otherwise");
+    assert_contains(member(ran.report, "skipped"), "scalar");
+    assert_null(strstr(member(ran.report, "skipped"), "twin"));
+    assert_null(strstr(member(ran.report, "skipped"), "decayed"));
+    assert_null(strstr(member(ran.report, "skipped"), "\"clang\""));
+    /* Alone, that side has nothing to call. */
+    ran = CHECK(read_file("input.h"), "x86_64", "-c", OLD, "--only", "by_value");
+    assert_status(ran, 3);
+}
+
+TEST(flags_that_act_on_the_print_too_skip_no_call)
+{
+    Ran ran = CHECK("enum e { A };\nstruct s { char c; enum e e; _Alignas(2) char d; long l; };\n"
+                    "void f(struct s);",
+                    "x86_64", "-c", OLD, "-c", "new=" X86_GCC " -fpack-struct -fshort-enums",
+                    "--no-reduce");
+
+    assert_string_equal(member(ran.report, "skipped"), "[]");
+    assert_non_null(finding_with(ran, "suite", "call"));
+}
+
+static const char MANY[] = "enum e { A };\nenum g { B };\n"
+                           "struct tagged { enum e tag; char c; long l; };\n"
+                           "struct a { char c; int i; };\n"
+                           "union u { short s; long l; };\n"
+                           "struct outer { struct a a[2]; long double d; };\n"
+                           "struct more { char c;\n#ifdef WIDE\nchar extra;\n#endif\nlong l; };\n";
+
+TEST(one_flag_is_one_finding_that_lists_its_types)
+{
+    Ran ran = CHECK(MANY, "x86_64", "-c", OLD, "-c", "new=" X86_GCC " -fpack-struct");
+
+    assert_contains(member(only_finding(ran), "locations"), "struct outer");
+    assert_contains(member(only_finding(ran), "locations"), "union u");
+    assert_status(CROSSCALL("accept", "out", "--baseline", "known.json"), 0);
+    ran = CHECK(format("struct first { char c; short s; };\n%s", MANY), "x86_64", "-c", OLD, "-c",
+                "new=" X86_GCC " -fpack-struct", "--baseline", "known.json");
+    assert_string_equal(of_findings(ran, "status"), "known");
+}
+
+TEST(no_cause_hides_another)
+{
+    static const char ALL[] = "new=" X86_GCC " -fpack-struct -fshort-enums -DWIDE";
+    Ran ran = CHECK(MANY, "x86_64", "-c", OLD, "-c", ALL);
+
+    assert_int_equal(json_array_size(ran.findings), 3);
+    assert_contains(member(finding_with(ran, "title", "enum e"), "locations"), "struct tagged");
+    assert_contains(member(finding_with(ran, "title", "struct a"), "locations"), "struct tagged");
+    assert_non_null(finding_with(ran, "title", "struct more"));
+    ran = CHECK("enum e { A };\nstruct tagged { enum e tag; long l; };", "x86_64", "-c", OLD, "-c",
+                ALL);
+    assert_int_equal(json_array_size(ran.findings), 2);
+}
+
+TEST(a_rejected_file_costs_no_other_its_layouts)
+{
+    g_autoptr(Words) command =
+        words_new(ARGV("check", "--target", "x86_64", "--out", "out", "-c", OLD, "-c", WIDE));
+
+    for (unsigned i = 0; i < 20; i++)
+        WORDS_ADD(command, write_file(format("%u.h", i), format("struct s%u { int a; };\n", i)));
+    write_file("12.h", format("struct needs { struct s1 earlier; };\n%s", EVENT));
+    /* The second looks as if an include guard had hidden it, so the files are read one by one. */
+    for (const char *const *end = ARGV("#define END\n", ""); *end != NULL; end++) {
+        write_file("3.h",
+                   format("#ifdef WIDE\n#error refused\n#endif\nstruct s3 { int a; };\n%s", *end));
+        Ran ran = run_crosscall(words_argv(command));
+
+        assert_contains(member(only_finding(ran), "title"), "struct event");
+        assert_int_equal(json_array_size(json_object_get(ran.report, "skipped")), 1);
+        assert_contains(ran.out, "the layouts of 3.h: it rejects the header");
+        assert_null(strstr(ran.out, "did not show"));
+    }
+}
+
+TEST(a_call_does_not_hide_the_other_types_that_it_passes)
+{
+    Ran ran = CHECK("enum e { A };\nstruct s { int a; };\nvoid f(struct s, enum e);", "x86_64",
+                    "-c", OLD, "-c", "new=" X86_GCC " -fpack-struct -fshort-enums");
+
+    assert_int_equal(json_array_size(ran.findings), 2);
+}
+
+TEST(a_compilers_private_members_are_not_missed)
+{
+    Ran ran = CHECK("#include <stddef.h>\nstruct s { max_align_t a; };", "x86_64", "-c", OLD, "-c",
+                    "clang");
+
+    assert_status(ran, 0);
+    assert_string_equal(member(ran.report, "skipped"), "[]");
+}
+
+TEST(a_reproducer_compiles_the_header_itself)
+{
+    run_shell("mkdir lib && echo '#define BITS (3 + WIDE)' > lib/bits.h");
+    Ran ran = CHECK("#include <bits.h>\nstruct s { int a : BITS; };\nstruct t { char a[BITS]; };",
+                    "x86_64", "-Ilib", "-DWIDE=0", "-c", OLD, "-c", WIDE);
+
+    for (unsigned i = 0; i < 2; i++) {
+        const char *script =
+            format("out/findings/%s/repro.sh", member(json_array_get(ran.findings, i), "id"));
+
+        assert_status(run_program(ARGV(script)), 1);
+        assert_status(run_program(ARGV("env", "CALLEE_CC=" X86_GCC " -Ilib", script)), 0);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -116,6 +231,14 @@ int main(void)
         PROGRAM_TEST(a_baseline_knows_a_type_until_it_changes_or_is_fixed),
         PROGRAM_TEST(against_keeps_the_pairs_of_its_side),
         PROGRAM_TEST(what_a_side_cannot_measure_costs_nothing_else),
+        PROGRAM_TEST(calls_are_skipped_where_the_print_is_not_the_header),
+        PROGRAM_TEST(flags_that_act_on_the_print_too_skip_no_call),
+        PROGRAM_TEST(one_flag_is_one_finding_that_lists_its_types),
+        PROGRAM_TEST(no_cause_hides_another),
+        PROGRAM_TEST(a_rejected_file_costs_no_other_its_layouts),
+        PROGRAM_TEST(a_call_does_not_hide_the_other_types_that_it_passes),
+        PROGRAM_TEST(a_compilers_private_members_are_not_missed),
+        PROGRAM_TEST(a_reproducer_compiles_the_header_itself),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -91,7 +91,8 @@ static bool start_wave(Loop *loop, unsigned under_way, Wave **started, GError **
         return false;
     for (unsigned i = 0; i < cases->len; i++) {
         /* A reduction confirms its own result. */
-        Request request = {cases->pdata[i], ALL_SIDES, loop->triage ? DEPTH_SCREEN : DEPTH_CONFIRM};
+        Request request = {cases->pdata[i], supply_sides(loop->supply, cases->pdata[i]),
+                           loop->triage ? DEPTH_SCREEN : DEPTH_CONFIRM};
 
         g_array_append_val(wave->requests, request);
     }

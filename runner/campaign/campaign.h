@@ -24,7 +24,8 @@ typedef struct {
     const Store *store;                  /* each finding is saved there as soon as it is known */
     const TargetRun *baseline, *earlier; /* either may be NULL */
     bool reduces;
-    const GArray *cases; /* ParsedCase; NULL to fuzz */
+    const GArray *cases;  /* ParsedCase; NULL to fuzz */
+    GHashTable *withheld; /* by the name of one of those: the SideSet that must not take it */
     Fuzzing fuzzing;
 } Campaign;
 

@@ -1,5 +1,7 @@
 #include "runner/campaign/supply.h"
 
+#include <inttypes.h>
+
 #include "corpus/cases.h"
 #include "runner/campaign/guide.h"
 #include "runner/triage/replay.h"
@@ -47,15 +49,28 @@ static void start_guide(Supply *supply)
         guide_new(campaign->suite, platform->target, briefing, corpus_cases(supply->corpus));
 }
 
-/* Most functions of a library have the signature of some other, and compiling is the cost. */
-static GHashTable *group_twins(const GArray *input)
+static SideSet sides_for(const Campaign *campaign, const ParsedCase *parsed)
 {
+    const SideSet *withheld =
+        campaign->withheld ? g_hash_table_lookup(campaign->withheld, parsed->name) : NULL;
+
+    return withheld ? ~*withheld : ALL_SIDES;
+}
+
+/* Most functions of a library have the signature of some other, and compiling is the cost. */
+static GHashTable *group_twins(const Campaign *campaign)
+{
+    const GArray *input = campaign->cases;
+    g_autoptr(Arena) arena = arena_new();
     GHashTable *twins = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GHashTable) by_key = g_hash_table_new(g_str_hash, g_str_equal);
 
     for (unsigned i = 0; input != NULL && i < input->len; i++) {
         ParsedCase *parsed = &g_array_index(input, ParsedCase, i);
-        GPtrArray *group = parsed->key ? g_hash_table_lookup(by_key, parsed->key) : NULL;
+        const char *key = parsed->key ? arena_printf(arena, "%" PRIx64 " %s",
+                                                     sides_for(campaign, parsed), parsed->key)
+                                      : NULL;
+        GPtrArray *group = key ? g_hash_table_lookup(by_key, key) : NULL;
 
         if (parsed->subject == NULL)
             continue;
@@ -63,8 +78,8 @@ static GHashTable *group_twins(const GArray *input)
             group = g_ptr_array_new();
             g_hash_table_insert(twins, (void *)parsed->subject, group);
         }
-        if (parsed->key != NULL)
-            g_hash_table_insert(by_key, (void *)parsed->key, group);
+        if (key != NULL)
+            g_hash_table_insert(by_key, (void *)key, group);
         g_ptr_array_add(group, parsed);
     }
     return twins;
@@ -75,13 +90,19 @@ const GPtrArray *supply_twins(const Supply *supply, const Case *subject)
     return g_hash_table_lookup(supply->twins, subject);
 }
 
+SideSet supply_sides(const Supply *supply, const Case *subject)
+{
+    const GPtrArray *twins = supply_twins(supply, subject);
+
+    return twins ? sides_for(supply->campaign, twins->pdata[0]) : ALL_SIDES;
+}
+
 Supply *supply_new(const Campaign *campaign, const Ledger *ledger)
 {
     Supply *supply = g_new(Supply, 1);
 
-    *supply =
-        (Supply){campaign, ledger, usable_features(campaign), .twins = group_twins(campaign->cases),
-                 .left = campaign->fuzzing.count ? campaign->fuzzing.count : UINT64_MAX};
+    *supply = (Supply){campaign, ledger, usable_features(campaign), .twins = group_twins(campaign),
+                       .left = campaign->fuzzing.count ? campaign->fuzzing.count : UINT64_MAX};
     if (campaign->cases == NULL && campaign->fuzzing.is_guided)
         start_guide(supply);
     return supply;

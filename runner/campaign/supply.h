@@ -16,3 +16,5 @@ bool supply_draw(Supply *supply, Arena *arena, unsigned count, GPtrArray *cases,
 /* Of input cases that differ only in names, one is drawn. These are the ParsedCase that it stands
  * for, its own included; NULL for a case that is not from the input. */
 const GPtrArray *supply_twins(const Supply *supply, const Case *subject);
+/* The sides that may take a case that was drawn. */
+SideSet supply_sides(const Supply *supply, const Case *subject);

@@ -5,21 +5,26 @@
 #include <string.h>
 
 #include "runner/toolchain/sift.h"
+#include "signature/print.h"
 
 /* Each question is one object that starts with these words. The mark finds it in the object file,
  * and shows the byte order. A bit-field's is followed by its record, with only that field set. */
 enum { WORD_MARK, WORD_ITEM, WORD_SIZE, WORD_PLACE, WORD_COUNT, WORD_BYTES = 8 };
+#define ALL_FILES G_MAXUINT
 #define MARK UINT64_C(0xc7055ca11d1a9e3b)
 
 typedef struct {
     const Entity *type;
+    const char *spelling;
     const OutlineMember *member; /* NULL for the whole */
     Extent *extent;
 } Item;
 
 typedef struct {
-    const char *preamble;
-    const char *offset_of, *align_of;
+    const char *preamble;  /* declares the types */
+    const Outline *header; /* whose files it includes; NULL if it is our print */
+    bool is_gnu;
+    const char *align_of;
     const Item *items;
     unsigned count;
 } Survey;
@@ -37,7 +42,8 @@ static void undefine_names(GString *out, const char *path)
 static void emit_item(GString *out, const Survey *survey, unsigned index)
 {
     const OutlineMember *member = survey->items[index].member;
-    const char *type = survey->items[index].type->spelling;
+    const char *type = survey->items[index].spelling;
+    const char *offset_of = survey->is_gnu ? "__builtin_offsetof" : "offsetof";
     g_autofree char *name = g_strdup_printf("crosscall_" CASE_MARK "%u", index);
     g_autofree char *head = g_strdup_printf("{0x%" PRIx64 "ULL, %u", MARK, index);
 
@@ -49,24 +55,25 @@ static void emit_item(GString *out, const Survey *survey, unsigned index)
             out,
             "const struct %s { unsigned long long crosscall_head[%d]; %s crosscall_value; } %s = "
             "{%s, sizeof(%s), %s(struct %s, crosscall_value)}, {.%s = -1}};\n",
-            name, WORD_COUNT, type, name, head, type, survey->offset_of, name, member->path);
+            name, WORD_COUNT, type, name, head, type, offset_of, name, member->path);
         return;
     }
     g_string_append_printf(out, "const unsigned long long %s[] = %s, ", name, head);
     if (member == NULL)
         g_string_append_printf(out, "sizeof(%s), %s(%s)};\n", type, survey->align_of, type);
     else if (member->form == MEMBER_FLEXIBLE)
-        g_string_append_printf(out, "0, %s(%s, %s)};\n", survey->offset_of, type, member->path);
+        g_string_append_printf(out, "0, %s(%s, %s)};\n", offset_of, type, member->path);
     else
         g_string_append_printf(out, "sizeof(((%s *)0)->%s), %s(%s, %s)};\n", type, member->path,
-                               survey->offset_of, type, member->path);
+                               offset_of, type, member->path);
 }
 
 static void emit_survey(GString *out, const bool *includes, const void *context)
 {
     const Survey *survey = context;
 
-    g_string_append(out, survey->preamble);
+    g_string_append_printf(out, "%s%sconst int crosscall_surveyed = 1;\n", survey->preamble,
+                           survey->is_gnu ? "" : "#include <stddef.h>\n");
     for (unsigned i = 0; i < survey->count; i++)
         if (includes[i])
             emit_item(out, survey, i);
@@ -82,11 +89,46 @@ static void emit_include(GString *out, const char *path)
                            path);
 }
 
-/* -D goes into the source, so that it also reaches a command that is run as written, and yields to
- * the side's own. */
-static const char *preamble_of(Arena *arena, const Side *side, const Outline *outline)
+/* In the order in which they are included. */
+static Words *files_of(const Outline *outline)
+{
+    Words *files = words_new(ARGV(NULL));
+
+    for (const char *const *flag = outline->flags; *flag != NULL; flag++)
+        if (g_str_has_prefix(*flag, "-include"))
+            WORDS_ADD(files, *flag + strlen("-include"));
+    return WORDS_ADD(files, outline->path);
+}
+
+static bool is_rejected(const Measures *measures, const char *path)
+{
+    for (const Rejection *file = measures->rejections; file != NULL; file = file->next) {
+        /* libclang has its own way to spell a path. */
+        g_autofree char *one = g_canonicalize_filename(path, NULL),
+                        *other = g_canonicalize_filename(file->path, NULL);
+
+        if (g_str_equal(one, other))
+            return true;
+    }
+    return false;
+}
+
+static void add_rejection(Arena *arena, Measures *measures, const char *path, const char *reason)
+{
+    Rejection **end = &measures->rejections;
+
+    while (*end != NULL)
+        end = &(*end)->next;
+    *end = ARENA_DUP(arena, Rejection, (&(Rejection){path, reason}), 1);
+}
+
+/* Includes the first `count` files, but for those that the side rejects. -D goes into the source,
+ * so that it also reaches a command that is run as written, and yields to the side's own. */
+static const char *preamble_of(Arena *arena, const Outline *outline, const Measures *measures,
+                               unsigned count)
 {
     g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(Words) files = files_of(outline);
 
     for (const char *const *flag = outline->flags; *flag != NULL; flag++) {
         if (!g_str_has_prefix(*flag, "-D"))
@@ -97,22 +139,20 @@ static const char *preamble_of(Arena *arena, const Side *side, const Outline *ou
                                (int)strcspn(macro, "=("), macro, (int)strcspn(macro, "="), macro,
                                value ? value + 1 : "1");
     }
-    for (const char *const *flag = outline->flags; *flag != NULL; flag++)
-        if (g_str_has_prefix(*flag, "-include"))
-            emit_include(text, *flag + strlen("-include"));
-    emit_include(text, outline->path);
-    return arena_printf(arena, "%s%sconst int crosscall_surveyed = 1;\n", text->str,
-                        side_syntax(side) == SYNTAX_GNU ? "" : "#include <stddef.h>\n");
+    for (unsigned i = 0; i < MIN(count, files->len); i++)
+        if (!is_rejected(measures, files->pdata[i]))
+            emit_include(text, files->pdata[i]);
+    return arena_strdup(arena, text->str);
 }
 
-static Side with_flags(Arena *arena, const Side *side, const char *const *flags)
+Side side_for_header(Arena *arena, const Side *side, const Outline *outline)
 {
     g_autoptr(Words) words = words_new(side->words);
     Side amended = *side;
 
-    for (; *flags != NULL && !side->is_template; flags++)
-        if (g_str_has_prefix(*flags, "-I"))
-            WORDS_ADD(words, *flags);
+    for (const char *const *flag = outline->flags; *flag != NULL && !side->is_template; flag++)
+        if (g_str_has_prefix(*flag, "-I"))
+            WORDS_ADD(words, *flag);
     /* The object must hold the numbers themselves. */
     if (side_syntax(side) == SYNTAX_GNU)
         WORDS_ADD(words, "-fno-lto");
@@ -156,7 +196,48 @@ static bool drop_refused(const Sift *sift, const Survey *survey, const char *log
     return has_dropped;
 }
 
-static bool compile_survey(Sift *sift, const Survey *survey, Measures *measures, GError **error)
+static bool try_preamble(const Sift *sift, Compilation *compilation, GError **error)
+{
+    return sift_try(sift, ARENA_NEW(sift->arena, bool, sift->count), compilation, error);
+}
+
+/* Takes the files that the side rejects out of the preamble. A file may need any before it, so
+ * each trial is of all up to some point. */
+static bool drop_files(const Sift *sift, Survey *survey, Measures *measures, GError **error)
+{
+    const Outline *outline = survey->header;
+    g_autoptr(Words) files = files_of(outline);
+
+    for (unsigned done = 0, step = files->len; done < files->len;) {
+        Compilation compilation = {COMPILED};
+
+        step = CLAMP(step, 1, files->len - done);
+        survey->preamble = preamble_of(sift->arena, outline, measures, done + step);
+        if (!try_preamble(sift, &compilation, error))
+            return false;
+        if (compilation.verdict == COMPILED) {
+            done += step;
+            step *= 2;
+        } else if (step > 1) {
+            step /= 2;
+        } else {
+            add_rejection(
+                sift->arena, measures, files->pdata[done++],
+                arena_printf(sift->arena, "it rejects the header: %s", compilation.message));
+        }
+    }
+    survey->preamble = preamble_of(sift->arena, outline, measures, ALL_FILES);
+    /* Their types need no word of their own, nor do any that were wanted only for their sake. */
+    bool is_lost = !outline->is_joint && is_rejected(measures, outline->path);
+
+    for (unsigned i = 0; i < survey->count; i++)
+        if (is_lost || is_rejected(measures, survey->items[i].type->location.file))
+            sift->includes[i] = false;
+    return true;
+}
+
+/* Leaves `sift->output` NULL if nothing can be measured. */
+static bool compile_survey(Sift *sift, Survey *survey, Measures *measures, GError **error)
 {
     Compilation compilation = {COMPILED}, alone = {COMPILED};
 
@@ -165,12 +246,15 @@ static bool compile_survey(Sift *sift, const Survey *survey, Measures *measures,
         return false;
     if (compilation.verdict == COMPILED)
         return true;
-    if (!sift_try(sift, ARENA_NEW(sift->arena, bool, survey->count), &alone, error))
+    if (survey->header != NULL ? !drop_files(sift, survey, measures, error)
+                               : !try_preamble(sift, &alone, error))
         return false;
     if (alone.verdict != COMPILED) {
-        measures->rejection = arena_printf(sift->arena, "it rejects the header: %s", alone.message);
+        sift->output = NULL;
         return true;
     }
+    if (measures->rejections != NULL && !sift_try(sift, sift->includes, &compilation, error))
+        return false;
     while (compilation.verdict != COMPILED && drop_refused(sift, survey, compilation.log))
         if (!sift_try(sift, sift->includes, &compilation, error))
             return false;
@@ -181,8 +265,8 @@ static bool compile_survey(Sift *sift, const Survey *survey, Measures *measures,
     for (unsigned i = 0; i < survey->count; i++)
         if (sift->culprits[i].verdict != COMPILED)
             survey->items[i].extent->reason = sift->culprits[i].message;
-    if (sift->output == NULL)
-        measures->rejection = compilation.message;
+    if (sift->output == NULL && survey->header != NULL)
+        add_rejection(sift->arena, measures, survey->header->path, compilation.message);
     return true;
 }
 
@@ -259,36 +343,49 @@ static bool read_object(const Platform *platform, const Sift *sift, const Survey
     return true;
 }
 
-bool measure_header(Arena *arena, const Platform *platform, const Side *side,
-                    const Outline *outline, Measures *measures, GError **error)
+/* What one side is asked about one header. */
+typedef struct {
+    Arena *arena;
+    const Platform *platform;
+    Side side;
+    const Outline *outline;
+} Inquiry;
+
+/* Measures each entity that has a spelling: in `print`, or in the header if that is NULL. */
+static bool take_survey(const Inquiry *inquiry, const char *print, const char *const *spellings,
+                        Measures *measures, GError **error)
 {
+    Arena *arena = inquiry->arena;
+    const Outline *outline = inquiry->outline;
+    const Platform *platform = inquiry->platform;
     g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(Item));
     g_auto(Folder) folder = {NULL};
 
-    *measures = (Measures){NULL, ARENA_NEW(arena, Extent *, outline->count + 1)};
+    measures->extents = ARENA_NEW(arena, Extent *, outline->count + 1);
     for (unsigned i = 0; i < outline->count; i++) {
         const Entity *type = outline->entities[i];
         Extent *extents = measures->extents[i] = ARENA_NEW(arena, Extent, type->member_count + 1);
-        FeatureSet missing = type->features & ~side->accepted;
+        FeatureSet missing = type->type ? type->type->features & ~inquiry->side.accepted : 0;
 
         /* It may ignore an attribute without a word, and so measure another type. */
         if (missing != 0)
             extents->reason = arena_printf(arena, "%s is not supported",
                                            feature_title(features_commonest(missing)));
-        for (unsigned n = 0; type->spelling != NULL && missing == 0 && n <= type->member_count;
-             n++) {
-            Item item = {type, n > 0 ? &type->members[n - 1] : NULL, &extents[n]};
+        for (unsigned n = 0; spellings[i] != NULL && missing == 0 && n <= type->member_count; n++) {
+            Item item = {type, spellings[i], n > 0 ? &type->members[n - 1] : NULL, &extents[n]};
 
             g_array_append_val(items, item);
         }
     }
     if (items->len == 0)
         return true;
-    Side amended = with_flags(arena, side, outline->flags);
-    Survey survey = {preamble_of(arena, side, outline),
-                     side_syntax(side) == SYNTAX_GNU ? "__builtin_offsetof" : "offsetof",
-                     align_operator(platform), (const Item *)(void *)items->data, items->len};
-    Sift sift = {platform->host, arena,     &amended,
+    Survey survey = {print ? print : preamble_of(arena, outline, measures, ALL_FILES),
+                     print ? NULL : outline,
+                     side_syntax(&inquiry->side) == SYNTAX_GNU,
+                     align_operator(platform),
+                     (const Item *)(void *)items->data,
+                     items->len};
+    Sift sift = {platform->host, arena,     &inquiry->side,
                  &folder,        "layouts", survey.count,
                  emit_survey,    &survey,   ARENA_NEW(arena, bool, survey.count)};
 
@@ -296,5 +393,131 @@ bool measure_header(Arena *arena, const Platform *platform, const Side *side,
         sift.includes[i] = true;
     return host_make_folder(platform->host, &folder, error) &&
            compile_survey(&sift, &survey, measures, error) &&
-           (measures->rejection != NULL || read_object(platform, &sift, &survey, error));
+           (sift.output == NULL || read_object(platform, &sift, &survey, error));
+}
+
+/* In all that both know. */
+static bool are_alike(const Entity *type, const Extent *a, const Extent *b)
+{
+    for (unsigned n = 0; n <= type->member_count; n++)
+        if (a[n].is_known && b[n].is_known &&
+            (a[n].offset_bits != b[n].offset_bits || a[n].size_bits != b[n].size_bits ||
+             a[n].align_bytes != b[n].align_bytes))
+            return false;
+    return true;
+}
+
+static bool is_as_read(const Entity *type, const Extent *extents)
+{
+    g_autofree Extent *read = g_new(Extent, type->member_count + 1);
+
+    for (unsigned n = 0; n <= type->member_count; n++) {
+        Reading reading = n > 0 ? type->members[n - 1].reading : type->reading;
+
+        read[n] = (Extent){true, NULL, reading.offset_bits, reading.size_bits,
+                           n > 0 ? 0 : reading.align_bytes};
+    }
+    return are_alike(type, extents, read);
+}
+
+/* A side that departs from libclang's reading does so by its flags, which act on our print too, or
+ * by its macros, which do not. Only such types are printed and compiled: usually none. */
+static bool judge_prints(const Inquiry *inquiry, Measures *measures, GError **error)
+{
+    const Outline *outline = inquiry->outline;
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(Printer) printer = printer_new(text, NAMES_USERS);
+    g_autofree const char **spellings = g_new0(const char *, outline->count + 1);
+    Measures printed = {NULL};
+
+    for (unsigned i = 0; i < outline->count; i++) {
+        const Entity *type = outline->entities[i];
+
+        if (type->type == NULL || !measures->extents[i]->is_known)
+            continue;
+        if (is_as_read(type, measures->extents[i]))
+            measures->prints[i] = PRINT_IS_TRUE;
+        else
+            spellings[i] = printer_type(printer, type->type);
+    }
+    if (!take_survey(inquiry, text->str, spellings, &printed, error))
+        return false;
+    for (unsigned i = 0; i < outline->count; i++)
+        if (printed.extents[i]->is_known)
+            measures->prints[i] =
+                are_alike(outline->entities[i], measures->extents[i], printed.extents[i])
+                    ? PRINT_IS_TRUE
+                    : PRINT_IS_FALSE;
+    return true;
+}
+
+bool measure_header(Arena *arena, const Platform *platform, const Side *side,
+                    const Outline *outline, Measures *measures, GError **error)
+{
+    Inquiry inquiry = {arena, platform, side_for_header(arena, side, outline), outline};
+    g_autofree const char **spellings = g_new0(const char *, outline->count + 1);
+
+    *measures = (Measures){.prints = ARENA_NEW(arena, PrintTruth, outline->count + 1)};
+    for (unsigned i = 0; i < outline->count; i++)
+        spellings[i] = outline->entities[i]->spelling;
+    return take_survey(&inquiry, NULL, spellings, measures, error) &&
+           judge_prints(&inquiry, measures, error);
+}
+
+static const char REPRODUCER_MAIN[] =
+    "\nvoid crosscall_callee(char *text);\n\n"
+    "int main(void)\n{\n"
+    "    static char caller[256], callee[256];\n\n"
+    "    crosscall_caller(caller);\n"
+    "    crosscall_callee(callee);\n"
+    "    printf(\"caller: %s\\ncallee: %s\\n\", caller, callee);\n"
+    "    return strcmp(caller, callee) != 0;\n}\n";
+
+/* A function that puts the layout in words. */
+static void emit_description(GString *out, const char *role, const char *align_of, const char *type,
+                             const OutlineMember *member)
+{
+    g_string_append(out, "#include <stddef.h>\n#include <stdio.h>\n#include <string.h>\n");
+    if (member != NULL)
+        undefine_names(out, member->path);
+    g_string_append_printf(out,
+                           "\ntypedef %s crosscall_type;\n\nvoid crosscall_%s(char *text)\n{\n"
+                           "    text += sprintf(text, \"size %%lu, alignment %%lu\",\n"
+                           "                    (unsigned long)sizeof(crosscall_type),\n"
+                           "                    (unsigned long)%s(crosscall_type));\n",
+                           type, role, align_of);
+    if (member != NULL && member->form == MEMBER_BIT_FIELD)
+        g_string_append_printf(
+            out,
+            "    static const crosscall_type value = {.%s = -1};\n"
+            "    const unsigned char *bytes = (const unsigned char *)&value;\n\n"
+            "    for (unsigned long i = 0, shown = 0; i < sizeof value && shown < 8; i++)\n"
+            "        if (bytes[i] != 0 && ++shown)\n"
+            "            text += sprintf(text, \", 0x%%02x at %%lu\", bytes[i], i);\n",
+            member->path);
+    else if (member != NULL)
+        g_string_append_printf(
+            out,
+            "    text += sprintf(text, \", member at %%lu\",\n"
+            "                    (unsigned long)offsetof(crosscall_type, %s));\n",
+            member->path);
+    if (member != NULL && member->form == MEMBER_PLAIN)
+        g_string_append_printf(out,
+                               "    sprintf(text, \" of size %%lu\", (unsigned "
+                               "long)sizeof(((crosscall_type *)0)->%s));\n",
+                               member->path);
+    g_string_append(out, "}\n");
+}
+
+Sources measure_reproduce(Arena *arena, const Platform *platform, const Outline *outline,
+                          const Entity *type, const OutlineMember *member, const Measures *caller,
+                          const Measures *callee)
+{
+    g_autoptr(GString) one = g_string_new(preamble_of(arena, outline, caller, ALL_FILES)),
+                       other = g_string_new(preamble_of(arena, outline, callee, ALL_FILES));
+
+    emit_description(one, "caller", align_operator(platform), type->spelling, member);
+    emit_description(other, "callee", align_operator(platform), type->spelling, member);
+    return (Sources){type->text, arena_printf(arena, "%s%s", one->str, REPRODUCER_MAIN),
+                     arena_strdup(arena, other->str)};
 }

@@ -12,10 +12,27 @@ typedef struct {
     uint64_t align_bytes;            /* of a whole type */
 } Extent;
 
+/* Whether a side lays out our print of a type, which calls use, as it does the header's own. */
+typedef enum { PRINT_UNKNOWN, PRINT_IS_TRUE, PRINT_IS_FALSE } PrintTruth;
+
+typedef struct Rejection {
+    const char *path, *reason;
+    struct Rejection *next;
+} Rejection;
+
 typedef struct {
-    const char *rejection; /* why the side cannot measure the header at all, or NULL */
+    Rejection *rejections; /* the files that the side cannot measure at all */
     Extent **extents;      /* by entity: the whole, then each member */
+    PrintTruth *prints;    /* by entity */
 } Measures;
 
 bool measure_header(Arena *arena, const Platform *platform, const Side *side,
                     const Outline *outline, Measures *measures, GError **error);
+
+/* The side with the header's -I. */
+Side side_for_header(Arena *arena, const Side *side, const Outline *outline);
+/* A program that exits with 1 if its two files lay out the type otherwise, or `member` unless that
+ * is NULL. Each file has the header as the side of its Measures took it. */
+Sources measure_reproduce(Arena *arena, const Platform *platform, const Outline *outline,
+                          const Entity *type, const OutlineMember *member, const Measures *caller,
+                          const Measures *callee);

@@ -67,6 +67,27 @@ static int telling_fact(const Comparison *comparison, const Entity *type, unsign
     return -1;
 }
 
+bool comparison_pair_differs(const Comparison *comparison, const Entity *type, unsigned side,
+                             unsigned other)
+{
+    return telling_fact(comparison, type, side, other) >= 0;
+}
+
+Failure comparison_witness(const Comparison *comparison, const Entity *type,
+                           const OutlineMember **member)
+{
+    unsigned count = comparison->platform->compiler_count;
+
+    for (unsigned pair = 0;; pair++) {
+        int fact = telling_fact(comparison, type, pair / count, pair % count);
+
+        if (fact >= FIRST_MEMBER_FACT)
+            *member = &type->members[fact - FIRST_MEMBER_FACT];
+        if (fact >= 0)
+            return (Failure){pair / count, pair % count, SYMPTOM_LAYOUT};
+    }
+}
+
 static const char *fact_name(Arena *arena, const Entity *type, unsigned fact)
 {
     if (fact < FIRST_MEMBER_FACT)

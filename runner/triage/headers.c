@@ -1,44 +1,52 @@
 #include "runner/triage/headers.h"
 
 #include "reports/folder.h"
-#include "runner/triage/comparison.h"
+#include "runner/triage/deviation.h"
+#include "runner/triage/reproduce.h"
+
+/* A type that differs. */
+typedef struct {
+    const Comparison *comparison;
+    const Entity *type;
+    const GArray *deviations;
+    const Finding *precedent; /* or NULL */
+    unsigned order;
+} Suspect;
+
+typedef struct {
+    Deviation deviation;
+    Finding *finding;
+} Explanation;
 
 typedef struct {
     const Headers *headers;
-    Comparison comparison;
-    Arena *arenas[MAX_COMPILERS];
     GHashTable *counted; /* the ids of the types that were compared, in any header */
     GHashTable *agreed;  /* by id of a finding of the baseline: its type's name, if it is fixed */
+    GArray *suspects, *explanations;
 } Review;
 
-static bool measure_side(void *context, unsigned side, GError **error)
+/* Each compiler has its own <stddef.h>, and the C library's names follow its feature macros. */
+static bool is_private(const Entity *type, const OutlineMember *member)
 {
-    Review *review = context;
-    Comparison *comparison = &review->comparison;
-
-    return measure_header(review->arenas[side], comparison->platform,
-                          &comparison->platform->sides[side], comparison->outline,
-                          &comparison->measures[side], error);
+    return !type->is_own && g_str_has_prefix(member->path, "__");
 }
 
-static void list_skips(const Review *review, unsigned side)
+static void list_skips(TargetRun *results, const Comparison *comparison, unsigned side)
 {
-    const Comparison *comparison = &review->comparison;
     const char *name = comparison->platform->sides[side].name;
-    const char *rejection = comparison->measures[side].rejection;
-    TargetRun *results = review->headers->results;
-    Arena *arena = review->arenas[side];
+    Arena *arena = results->arena;
 
-    if (rejection != NULL)
-        target_run_add_skip(results,
-                            arena_printf(arena, "the layouts of %s", comparison->outline->path),
-                            name, rejection, 1, false);
-    for (unsigned i = 0; rejection == NULL && i < comparison->outline->count; i++) {
+    /* A file that only precedes this one has its own turn. */
+    for (const Rejection *file = comparison->measures[side].rejections; file; file = file->next)
+        if (comparison->outline->is_joint || g_str_equal(file->path, comparison->outline->path))
+            target_run_add_skip(results, arena_printf(arena, "the layouts of %s", file->path), name,
+                                file->reason, 1, false);
+    for (unsigned i = 0; i < comparison->outline->count; i++) {
         const Entity *type = comparison->outline->entities[i];
         const Extent *extents = comparison_extents(comparison, side, type);
 
         for (unsigned n = 0; n <= (extents->is_known ? type->member_count : 0); n++)
-            if (extents[n].reason != NULL)
+            if (extents[n].reason != NULL && !(n > 0 && is_private(type, &type->members[n - 1])))
                 target_run_add_skip(
                     results,
                     arena_printf(arena, "%s%s%s", type->location.name, n > 0 ? "." : "",
@@ -90,6 +98,71 @@ static GPtrArray *functions_reaching(const Outline *outline, const Entity *type,
     return names;
 }
 
+static void withhold_calls(TargetRun *results, const Comparison *comparison, const Entity *type,
+                           unsigned side, GHashTable *withheld)
+{
+    g_autoptr(GPtrArray) passers = functions_reaching(comparison->outline, type, true);
+    const char *reason = arena_printf(
+        results->arena, "it lays out %s in the header otherwise than in our print of it",
+        type->location.name);
+
+    for (unsigned i = 0; i < passers->len; i++) {
+        SideSet *sides = g_hash_table_lookup(withheld, passers->pdata[i]);
+
+        if (sides == NULL)
+            g_hash_table_insert(withheld, passers->pdata[i],
+                                sides = ARENA_NEW(results->arena, SideSet, 1));
+        if (!(*sides & SIDE_BIT(side)))
+            target_run_add_skip(results, passers->pdata[i], comparison->platform->sides[side].name,
+                                reason, 1, false);
+        *sides |= SIDE_BIT(side);
+    }
+}
+
+typedef struct {
+    const Headers *headers;
+    Arena **arenas; /* by header, then side */
+} Measuring;
+
+static bool measure_side(void *context, unsigned index, GError **error)
+{
+    const Measuring *measuring = context;
+    const Platform *platform = measuring->headers->platform;
+    Comparison *comparison = &measuring->headers->comparisons[index / platform->compiler_count];
+    unsigned side = index % platform->compiler_count;
+
+    return measure_header(measuring->arenas[index], platform, &platform->sides[side],
+                          comparison->outline, &comparison->measures[side], error);
+}
+
+bool headers_measure(Headers *headers, GHashTable *withheld, GError **error)
+{
+    const Platform *platform = headers->platform;
+    TargetRun *results = headers->results;
+    unsigned count = headers->outlines->len * platform->compiler_count;
+    Measuring measuring = {headers, ARENA_NEW(results->arena, Arena *, count)};
+
+    headers->comparisons = ARENA_NEW(results->arena, Comparison, headers->outlines->len);
+    for (unsigned i = 0; i < headers->outlines->len; i++)
+        headers->comparisons[i] =
+            (Comparison){platform, &g_array_index(headers->outlines, Outline, i)};
+    for (unsigned i = 0; i < count; i++)
+        measuring.arenas[i] = arena_child(results->arena);
+    if (!host_for_each(platform->host, count, measure_side, &measuring, error))
+        return false;
+    for (unsigned i = 0; i < count; i++) {
+        const Comparison *comparison = &headers->comparisons[i / platform->compiler_count];
+        unsigned side = i % platform->compiler_count;
+
+        list_skips(results, comparison, side);
+        for (unsigned n = 0; n < comparison->outline->count; n++)
+            if (comparison->measures[side].prints[n] == PRINT_IS_FALSE)
+                withhold_calls(results, comparison, comparison->outline->entities[n], side,
+                               withheld);
+    }
+    return true;
+}
+
 static bool lists(GPtrArray *texts, const char *text)
 {
     return g_ptr_array_find_with_equal_func(texts, text, g_str_equal, NULL);
@@ -103,17 +176,28 @@ static bool has_pairs_of(const Finding *finding, const Finding *draft)
     return true;
 }
 
-/* The layout finding that a call has already given, by passing the type between the same sides. */
-static Finding *shown_by_call(const Review *review, const Entity *type, const Finding *draft)
+/* A function may pass several types, each of which differs for its own reason. */
+static bool may_be_of(const Finding *finding, const Type *type)
 {
-    g_autoptr(GPtrArray) passers = functions_reaching(review->comparison.outline, type, true);
+    FeatureSet records = HAS(STRUCTS) | HAS(UNIONS);
+
+    return !finding->is_reduced || type == NULL ||
+           (!(finding->features & records) == !(type->features & records) &&
+            !(finding->features & ~(ORDINARY_FEATURES | type->features)));
+}
+
+/* The layout finding that a call has already given, by passing the type between the same sides. */
+static Finding *shown_by_call(const Review *review, const Suspect *suspect, const Finding *draft)
+{
+    g_autoptr(GPtrArray) passers =
+        functions_reaching(suspect->comparison->outline, suspect->type, true);
     const GPtrArray *findings = review->headers->results->findings;
 
     for (unsigned i = 0; i < findings->len; i++) {
         Finding *finding = findings->pdata[i];
 
         if (finding->kind != KIND_LAYOUT || finding_is_of_header(finding) ||
-            !has_pairs_of(finding, draft))
+            !has_pairs_of(finding, draft) || !may_be_of(finding, suspect->type->type))
             continue;
         for (unsigned n = 0; n < passers->len; n++)
             if (lists(finding->functions, passers->pdata[n]))
@@ -163,8 +247,7 @@ bool headers_locate(const Headers *headers, GError **error)
     for (unsigned i = 0; i < headers->results->findings->len; i++) {
         Finding *finding = headers->results->findings->pdata[i];
 
-        if (finding_is_of_header(finding) || finding->standing == STANDING_FIXED ||
-            finding->not_replayed != NULL)
+        if (finding->standing == STANDING_FIXED || finding->not_replayed != NULL)
             continue;
         locate(headers, finding);
         if (finding->location_count > 0 && !save_finding(headers->store, finding, error))
@@ -182,37 +265,107 @@ static bool is_known(const Finding *precedent, const Finding *draft)
     return precedent != NULL && has_pairs_of(precedent, draft);
 }
 
-static bool report(const Review *review, const Entity *type, const Finding *precedent,
-                   GError **error)
+/* Lists the type, and the functions that reach it. */
+static void credit(const Review *review, const Suspect *suspect, Finding *finding)
+{
+    g_autoptr(GPtrArray) functions =
+        functions_reaching(suspect->comparison->outline, suspect->type, false);
+    g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
+
+    for (unsigned i = 0; i < finding->functions->len; i++)
+        g_hash_table_add(listed, finding->functions->pdata[i]);
+    for (unsigned i = 0; i < functions->len; i++)
+        if (g_hash_table_add(listed, functions->pdata[i]))
+            g_ptr_array_add(finding->functions, functions->pdata[i]);
+    add_locations(review->headers->results->arena, finding, &suspect->type->location, 1);
+    if (finding_is_of_header(finding))
+        finding->occurrences = finding->functions->len;
+}
+
+static Finding *explanation_of(const Review *review, const Deviation *deviation)
+{
+    for (unsigned i = 0; i < review->explanations->len; i++) {
+        const Explanation *known = &g_array_index(review->explanations, Explanation, i);
+
+        if (deviation_explains(&known->deviation, deviation))
+            return known->finding;
+    }
+    return NULL;
+}
+
+/* The type's own finding, or that of a call that passes it. NULL on error. */
+static Finding *provide_finding(const Review *review, const Suspect *suspect, GError **error)
 {
     const Headers *headers = review->headers;
     Arena *arena = headers->results->arena;
-    g_autoptr(GPtrArray) patterns = g_ptr_array_new(),
-                         functions = functions_reaching(review->comparison.outline, type, false);
-    Finding draft = comparison_finding(arena, &review->comparison, type, patterns);
+    g_autoptr(GPtrArray) patterns = g_ptr_array_new();
+    Finding draft = comparison_finding(arena, suspect->comparison, suspect->type, patterns);
     Finding *finding = target_run_finding(headers->results, draft.id);
 
-    if (finding == NULL && precedent == NULL)
-        finding = shown_by_call(review, type, &draft);
-    bool is_first = finding == NULL;
-
-    draft.standing = is_known(precedent, &draft) ? STANDING_KNOWN : STANDING_NEW;
+    if (finding == NULL && suspect->precedent == NULL)
+        finding = shown_by_call(review, suspect, &draft);
+    if (finding != NULL)
+        return finding;
+    draft.standing = is_known(suspect->precedent, &draft) ? STANDING_KNOWN : STANDING_NEW;
     draft.first_seen_s = run_elapsed_s(headers->run);
-    if (is_first)
-        finding = target_run_add_finding(headers->results, draft);
-    for (unsigned i = 0; i < functions->len; i++)
-        if (is_first || !lists(finding->functions, functions->pdata[i]))
-            g_ptr_array_add(finding->functions, functions->pdata[i]);
-    add_locations(arena, finding, &type->location, 1);
-    if (!finding_is_of_header(finding))
-        return true;
-    finding->occurrences = finding->functions->len;
-    locate(headers, finding);
-    if (!save_finding(headers->store, finding, error))
-        return false;
-    if (is_first && finding->standing == STANDING_NEW)
+    finding = target_run_add_finding(headers->results, draft);
+    if (!add_header_reproducer(arena, suspect->comparison, suspect->type, finding, error) ||
+        !save_finding(headers->store, finding, error))
+        return NULL;
+    if (finding->standing == STANDING_NEW)
         progress_add_finding(headers->progress, finding);
+    return finding;
+}
+
+/* A type joins the findings that explain it, and gets its own if they leave anything over. */
+static bool report(const Review *review, const Suspect *suspect, GError **error)
+{
+    g_autoptr(GPtrArray) findings = g_ptr_array_new();
+    g_autoptr(GArray) unexplained = g_array_new(FALSE, FALSE, sizeof(Deviation));
+
+    for (unsigned i = 0; i < suspect->deviations->len; i++) {
+        const Deviation *deviation = &g_array_index(suspect->deviations, Deviation, i);
+        Finding *finding = explanation_of(review, deviation);
+
+        if (finding == NULL)
+            g_array_append_vals(unexplained, deviation, 1);
+        else if (!g_ptr_array_find(findings, finding, NULL))
+            g_ptr_array_add(findings, finding);
+    }
+    if (unexplained->len > 0 || findings->len == 0 || suspect->precedent != NULL) {
+        Finding *own = provide_finding(review, suspect, error);
+
+        if (own == NULL)
+            return false;
+        g_ptr_array_add(findings, own);
+        for (unsigned i = 0; i < unexplained->len; i++) {
+            Explanation explanation = {g_array_index(unexplained, Deviation, i), own};
+
+            g_array_append_val(review->explanations, explanation);
+        }
+    }
+    for (unsigned i = 0; i < findings->len; i++)
+        credit(review, suspect, findings->pdata[i]);
     return true;
+}
+
+/* The first to show a cause gives it its name: one that the baseline has, or else the plainest. */
+static int compare_suspects(const void *left, const void *right)
+{
+    const Suspect *pair[] = {left, right};
+    int ranks[2][5];
+
+    for (unsigned i = 0; i < 2; i++) {
+        ranks[i][0] = pair[i]->precedent == NULL;
+        ranks[i][1] = __builtin_popcountll(unusual_features(pair[i]->type->type));
+        ranks[i][2] = (int)pair[i]->deviations->len;
+        ranks[i][3] = !pair[i]->type->is_own;
+        ranks[i][4] = (int)pair[i]->order;
+    }
+    for (unsigned n = 0; n < G_N_ELEMENTS(ranks[0]); n++)
+        if (ranks[0][n] != ranks[1][n])
+            return ranks[0][n] - ranks[1][n];
+    return 0;
 }
 
 /* Whether every pair of a finding was compared, in every member that it names. */
@@ -241,44 +394,27 @@ static bool was_compared(const Comparison *comparison, const Entity *type, const
     return true;
 }
 
-static bool review_type(const Review *review, const Entity *type, GError **error)
+static void review_type(const Review *review, const Comparison *comparison, const Entity *type,
+                        const GArray *deviations)
 {
-    const Comparison *comparison = &review->comparison;
     TargetRun *results = review->headers->results;
     unsigned measured = 0;
 
     for (unsigned side = 0; side < comparison->platform->compiler_count; side++)
         measured += comparison_extents(comparison, side, type)->is_known;
     if (measured < 2)
-        return true;
+        return;
     const char *id = comparison_id(results->arena, comparison, type);
     const Finding *precedent = target_run_finding(review->headers->baseline, id);
+    Suspect suspect = {comparison, type, deviations, precedent, review->suspects->len};
 
     results->types += g_hash_table_add(review->counted, (void *)id);
-    if (comparison_differs(comparison, type))
-        return (precedent == NULL && (is_alias(comparison, type) || is_part(comparison, type))) ||
-               report(review, type, precedent, error);
-    if (precedent != NULL && was_compared(comparison, type, precedent))
-        g_hash_table_insert(review->agreed, (void *)id, (void *)type->location.name);
-    return true;
-}
-
-static bool review_header(Review *review, const Outline *outline, GError **error)
-{
-    const Platform *platform = review->headers->platform;
-    g_autoptr(Arena) arena = arena_new();
-
-    review->comparison = (Comparison){platform, outline};
-    for (unsigned side = 0; side < platform->compiler_count; side++)
-        review->arenas[side] = arena_child(arena);
-    if (!host_for_each(platform->host, platform->compiler_count, measure_side, review, error))
-        return false;
-    for (unsigned side = 0; side < platform->compiler_count; side++)
-        list_skips(review, side);
-    for (unsigned i = 0; i < outline->count; i++)
-        if (!review_type(review, outline->entities[i], error))
-            return false;
-    return true;
+    if (!comparison_differs(comparison, type)) {
+        if (precedent != NULL && was_compared(comparison, type, precedent))
+            g_hash_table_insert(review->agreed, (void *)id, (void *)type->location.name);
+    } else if (precedent != NULL || !(is_alias(comparison, type) || is_part(comparison, type))) {
+        g_array_append_val(review->suspects, suspect);
+    }
 }
 
 /* The findings of the baseline that did not show. */
@@ -307,12 +443,25 @@ bool headers_compare(const Headers *headers, GError **error)
 {
     g_autoptr(GHashTable) counted = g_hash_table_new(g_str_hash, g_str_equal),
                           agreed = g_hash_table_new(g_str_hash, g_str_equal);
-    Review review = {.headers = headers, .counted = counted, .agreed = agreed};
+    g_autoptr(GArray) suspects = g_array_new(FALSE, FALSE, sizeof(Suspect)),
+                      explanations = g_array_new(FALSE, FALSE, sizeof(Explanation));
+    g_autoptr(GPtrArray) by_header =
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    Review review = {headers, counted, agreed, suspects, explanations};
     bool is_whole = true;
 
-    for (unsigned i = 0;
-         is_whole && headers->platform->compiler_count > 1 && i < headers->outlines->len; i++)
-        is_whole = review_header(&review, &g_array_index(headers->outlines, Outline, i), error);
+    for (unsigned i = 0; i < headers->outlines->len; i++) {
+        const Comparison *comparison = &headers->comparisons[i];
+        GPtrArray *deviations = deviations_of(comparison);
+
+        g_ptr_array_add(by_header, deviations);
+        for (unsigned n = 0; n < comparison->outline->count; n++)
+            review_type(&review, comparison, comparison->outline->entities[n],
+                        deviations->pdata[n]);
+    }
+    g_array_sort(suspects, compare_suspects);
+    for (unsigned i = 0; is_whole && i < suspects->len; i++)
+        is_whole = report(&review, &g_array_index(suspects, Suspect, i), error);
     settle_baseline(&review, is_whole);
     return is_whole;
 }

@@ -32,17 +32,30 @@ static const char *const *anchored(Arena *arena, const char *const *words)
     return copy;
 }
 
-static Build build_of(Arena *arena, const Platform *platform, unsigned side, unsigned other)
+static Build build_of(Arena *arena, const Side *side, const Side *compiler)
 {
-    const Side *compiler = compiler_of(platform, side, other);
     g_autoptr(Words) command = side_command(arena, compiler, INPUT_WORD, OUTPUT_WORD);
 
-    return (Build){platform->sides[side].name,
-                   platform->sides[side].version,
+    return (Build){side->name,
+                   side->version,
                    anchored(arena, words_argv(command)),
                    side_output_suffix(compiler),
                    compiler->runtime,
                    NULL};
+}
+
+static Reproducer *assemble(Arena *arena, const Platform *platform, Sources sources, Build caller,
+                            Build callee)
+{
+    Reproducer reproducer = {sources,
+                             caller,
+                             callee,
+                             anchored(arena, platform->link),
+                             anchored(arena, platform->run),
+                             host_timeout_s(platform->host),
+                             TRIAL_NONE};
+
+    return ARENA_DUP(arena, Reproducer, &reproducer, 1);
 }
 
 static Reproducer *reproducer_of(Arena *arena, const Checker *checker, const Case *subject,
@@ -56,15 +69,11 @@ static Reproducer *reproducer_of(Arena *arena, const Checker *checker, const Cas
     Showing showing = {
         {platform->target, caller->variant}, failure->symptom, caller->family == FAMILY_ENGINE,
         callee->family == FAMILY_ENGINE,     syntax,           scrambles};
-    Reproducer reproducer = {checker->suite->reproduce(arena, subject, &showing),
-                             build_of(arena, platform, failure->caller, failure->callee),
-                             build_of(arena, platform, failure->callee, failure->caller),
-                             anchored(arena, platform->link),
-                             anchored(arena, platform->run),
-                             host_timeout_s(platform->host),
-                             TRIAL_NONE};
 
-    return ARENA_DUP(arena, Reproducer, &reproducer, 1);
+    return assemble(
+        arena, platform, checker->suite->reproduce(arena, subject, &showing),
+        build_of(arena, caller, compiler_of(platform, failure->caller, failure->callee)),
+        build_of(arena, callee, compiler_of(platform, failure->callee, failure->caller)));
 }
 
 /* The instructions and labels of one function. NULL if it is not there. */
@@ -202,4 +211,22 @@ bool add_reproducer(Arena *arena, const Checker *checker, const Reduced *reduced
         }
     }
     return true;
+}
+
+bool add_header_reproducer(Arena *arena, const Comparison *comparison, const Entity *type,
+                           Finding *finding, GError **error)
+{
+    const Platform *platform = comparison->platform;
+    const OutlineMember *member = NULL;
+    Failure failure = comparison_witness(comparison, type, &member);
+    Side caller = side_for_header(arena, &platform->sides[failure.caller], comparison->outline),
+         callee = side_for_header(arena, &platform->sides[failure.callee], comparison->outline);
+    Sources sources = measure_reproduce(arena, platform, comparison->outline, type, member,
+                                        &comparison->measures[failure.caller],
+                                        &comparison->measures[failure.callee]);
+    Reproducer *reproducer = assemble(arena, platform, sources, build_of(arena, &caller, &caller),
+                                      build_of(arena, &callee, &callee));
+
+    finding->reproducer = reproducer;
+    return try_out(arena, platform, finding, &failure, reproducer, error);
 }
