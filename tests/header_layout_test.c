@@ -152,6 +152,9 @@ TEST(one_flag_is_one_finding_that_lists_its_types)
     ran = CHECK(format("struct first { char c; short s; };\n%s", MANY), "x86_64", "-c", OLD, "-c",
                 "new=" X86_GCC " -fpack-struct", "--baseline", "known.json");
     assert_string_equal(of_findings(ran, "status"), "known");
+    ran = CHECK(format("%svoid f(union u);", MANY), "x86_64", "-c", OLD, "-c",
+                "new=" X86_GCC " -fpack-struct");
+    assert_contains(member(only_finding(ran), "locations"), "struct a");
 }
 
 TEST(no_cause_hides_another)

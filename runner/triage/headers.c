@@ -11,6 +11,7 @@ typedef struct {
     const GArray *deviations;
     const Finding *precedent; /* or NULL */
     unsigned order;
+    Finding *call; /* that has shown it already, or NULL */
 } Suspect;
 
 typedef struct {
@@ -187,8 +188,11 @@ static bool may_be_of(const Finding *finding, const Type *type)
 }
 
 /* The layout finding that a call has already given, by passing the type between the same sides. */
-static Finding *shown_by_call(const Review *review, const Suspect *suspect, const Finding *draft)
+static Finding *shown_by_call(const Review *review, const Suspect *suspect)
 {
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(GPtrArray) patterns = g_ptr_array_new();
+    Finding draft = comparison_finding(arena, suspect->comparison, suspect->type, patterns);
     g_autoptr(GPtrArray) passers =
         functions_reaching(suspect->comparison->outline, suspect->type, true);
     const GPtrArray *findings = review->headers->results->findings;
@@ -197,7 +201,7 @@ static Finding *shown_by_call(const Review *review, const Suspect *suspect, cons
         Finding *finding = findings->pdata[i];
 
         if (finding->kind != KIND_LAYOUT || finding_is_of_header(finding) ||
-            !has_pairs_of(finding, draft) || !may_be_of(finding, suspect->type->type))
+            !has_pairs_of(finding, &draft) || !may_be_of(finding, suspect->type->type))
             continue;
         for (unsigned n = 0; n < passers->len; n++)
             if (lists(finding->functions, passers->pdata[n]))
@@ -302,10 +306,8 @@ static Finding *provide_finding(const Review *review, const Suspect *suspect, GE
     Finding draft = comparison_finding(arena, suspect->comparison, suspect->type, patterns);
     Finding *finding = target_run_finding(headers->results, draft.id);
 
-    if (finding == NULL && suspect->precedent == NULL)
-        finding = shown_by_call(review, suspect, &draft);
-    if (finding != NULL)
-        return finding;
+    if (finding != NULL || suspect->call != NULL)
+        return finding ? finding : suspect->call;
     draft.standing = is_known(suspect->precedent, &draft) ? STANDING_KNOWN : STANDING_NEW;
     draft.first_seen_s = run_elapsed_s(headers->run);
     finding = target_run_add_finding(headers->results, draft);
@@ -353,14 +355,15 @@ static bool report(const Review *review, const Suspect *suspect, GError **error)
 static int compare_suspects(const void *left, const void *right)
 {
     const Suspect *pair[] = {left, right};
-    int ranks[2][5];
+    int ranks[2][6];
 
     for (unsigned i = 0; i < 2; i++) {
         ranks[i][0] = pair[i]->precedent == NULL;
         ranks[i][1] = __builtin_popcountll(unusual_features(pair[i]->type->type));
         ranks[i][2] = (int)pair[i]->deviations->len;
-        ranks[i][3] = !pair[i]->type->is_own;
-        ranks[i][4] = (int)pair[i]->order;
+        ranks[i][3] = pair[i]->call == NULL;
+        ranks[i][4] = !pair[i]->type->is_own;
+        ranks[i][5] = (int)pair[i]->order;
     }
     for (unsigned n = 0; n < G_N_ELEMENTS(ranks[0]); n++)
         if (ranks[0][n] != ranks[1][n])
@@ -413,6 +416,7 @@ static void review_type(const Review *review, const Comparison *comparison, cons
         if (precedent != NULL && was_compared(comparison, type, precedent))
             g_hash_table_insert(review->agreed, (void *)id, (void *)type->location.name);
     } else if (precedent != NULL || !(is_alias(comparison, type) || is_part(comparison, type))) {
+        suspect.call = precedent ? NULL : shown_by_call(review, &suspect);
         g_array_append_val(review->suspects, suspect);
     }
 }
