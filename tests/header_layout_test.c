@@ -212,7 +212,8 @@ TEST(a_compilers_private_members_are_not_missed)
 TEST(a_reproducer_compiles_the_header_itself)
 {
     run_shell("mkdir lib && echo '#define BITS (3 + WIDE)' > lib/bits.h");
-    Ran ran = CHECK("#include <bits.h>\nstruct s { int a : BITS; };\nstruct t { char a[BITS]; };",
+    Ran ran = CHECK("#include <bits.h>\nstruct s { int a : BITS; };\nstruct t { char a[BITS]; };\n"
+                    "#define value 1\n",
                     "x86_64", "-Ilib", "-DWIDE=0", "-c", OLD, "-c", WIDE);
 
     for (unsigned i = 0; i < 2; i++) {

@@ -478,6 +478,8 @@ static void emit_description(GString *out, const char *role, const char *align_o
                              const OutlineMember *member)
 {
     g_string_append(out, "#include <stddef.h>\n#include <stdio.h>\n#include <string.h>\n");
+    /* The header may have macros of the names that we use. */
+    undefine_names(out, "text.value.bytes.i.shown.caller.callee");
     if (member != NULL)
         undefine_names(out, member->path);
     g_string_append_printf(out,

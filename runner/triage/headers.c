@@ -155,7 +155,6 @@ bool headers_measure(Headers *headers, GHashTable *withheld, GError **error)
         const Comparison *comparison = &headers->comparisons[i / platform->compiler_count];
         unsigned side = i % platform->compiler_count;
 
-        list_skips(results, comparison, side);
         for (unsigned n = 0; n < comparison->outline->count; n++)
             if (comparison->measures[side].prints[n] == PRINT_IS_FALSE)
                 withhold_calls(results, comparison, comparison->outline->entities[n], side,
@@ -459,6 +458,8 @@ bool headers_compare(const Headers *headers, GError **error)
         GPtrArray *deviations = deviations_of(comparison);
 
         g_ptr_array_add(by_header, deviations);
+        for (unsigned side = 0; side < headers->platform->compiler_count; side++)
+            list_skips(headers->results, comparison, side);
         for (unsigned n = 0; n < comparison->outline->count; n++)
             review_type(&review, comparison, comparison->outline->entities[n],
                         deviations->pdata[n]);
