@@ -74,11 +74,11 @@ TEST(a_call_that_crashes_hangs_or_exits)
 TEST(a_case_that_spoils_the_link)
 {
     Ran ran = CHECK(THREE_FUNCTIONS, "x86_64", "-c",
-                    wrapper("echo 'extern int absent; int *spoiler = &absent;' >>\"$1\""));
+                    wrapper("echo 'int main(void) { return 0; }' >>\"$1\""));
 
     assert_status(ran, 0);
     assert_string_equal(member(ran.report, "signatures"), "2");
-    assert_contains(member(ran.report, "skipped"), "undefined reference to `absent'");
+    assert_contains(member(ran.report, "skipped"), "multiple definition of `main'");
 }
 
 TEST(an_interrupt_leaves_no_process_or_file)
