@@ -7,6 +7,7 @@
  *                                  type slot wide_slot narrowing path_length path...
  * A type is its index plus one; 0 is void for a value, and a bit-field for a field. Value 0 is
  * the result. A value is sent from `crosscall_in + slot` and received at `crosscall_out + slot`.
+ * Those addresses are also the symbols `crosscall_in_SLOT` and `crosscall_out_SLOT`.
  *
  * A narrow integer is sent by truncating the wide one at `wide_slot`, and received by widening
  * it there, so that the bits beyond its width are dirty on the way. It is the value itself,

@@ -27,7 +27,15 @@ typedef struct {
     unsigned side;
     Syntax syntax;
     const bool *includes; /* by case */
+    bool is_optimized;
 } Part;
+
+/* The two buffers of a test program. */
+typedef struct {
+    uint64_t size_bytes;
+    const uint64_t *slots; /* the offsets that have symbols of their own */
+    unsigned slot_count;
+} Buffers;
 
 typedef struct {
     unsigned caller, callee; /* sides */
@@ -143,8 +151,8 @@ typedef struct {
 
     const Script *(*script)(Arena *arena, const Target *target, const Case *const *cases,
                             unsigned count);
-    /* The types and cases of the plan. Returns the size of the buffers. */
-    uint64_t (*emit_plan)(GString *out, const Script *script);
+    /* The types and cases of the plan. */
+    Buffers (*emit_plan)(GString *out, const Script *script);
     void (*emit_source)(GString *out, const Script *script, const Part *part);
     void (*emit_engine)(GString *out, const Script *script, const Part *part,
                         const Variant *variant);

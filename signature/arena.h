@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdint.h>
 
 typedef struct Arena Arena;
 
@@ -23,3 +24,13 @@ const char *arena_printf(Arena *arena, const char *format, ...) G_GNUC_PRINTF(2,
 
 #define ARENA_NEW(arena, T, count) ((T *)arena_alloc((arena), sizeof(T) * (count)))
 #define ARENA_DUP(arena, T, items, count) ((T *)arena_memdup((arena), (items), sizeof(T) * (count)))
+
+/* Source is written by the megabyte, and these take a fraction of printf's time. */
+const char *arena_number(Arena *arena, uint64_t number);
+const char *arena_join(Arena *arena, const char *const *texts, size_t count);
+void append_texts(GString *out, const char *const *texts, size_t count);
+
+#define TEXTS(...)                                                                                 \
+    (const char *const[]){__VA_ARGS__}, G_N_ELEMENTS(((const char *const[]){__VA_ARGS__}))
+#define JOIN(arena, ...) arena_join((arena), TEXTS(__VA_ARGS__))
+#define APPEND(out, ...) append_texts((out), TEXTS(__VA_ARGS__))

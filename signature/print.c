@@ -5,6 +5,8 @@
 /* Stands for a type's own name until it is known whether the definition is new. */
 #define OWN_NAME "@"
 
+enum { LINE_BYTES = 500 };
+
 struct Printer {
     GString *out;
     Naming naming;
@@ -59,7 +61,8 @@ const char *print_field_name(Arena *arena, Naming naming, const Member *member, 
 {
     if (naming == NAMES_USERS && member->name != NULL)
         return member->name;
-    return index < 26 ? arena_printf(arena, "%c", 'a' + index) : arena_printf(arena, "m%u", index);
+    return index < 26 ? arena_strdup(arena, (char[]){(char)('a' + index), '\0'})
+                      : JOIN(arena, "m", arena_number(arena, index));
 }
 
 static bool has_value_named(const Signature *signature, const char *name)
@@ -76,7 +79,7 @@ const char *print_value_name(Arena *arena, Naming naming, const Signature *signa
     if (naming == NAMES_USERS && signature->values[value].name != NULL)
         return signature->values[value].name;
     const char *name =
-        value == RESULT ? "result" : arena_printf(arena, "a%u", value - FIRST_ARGUMENT);
+        value == RESULT ? "result" : JOIN(arena, "a", arena_number(arena, value - FIRST_ARGUMENT));
 
     while (naming == NAMES_USERS && has_value_named(signature, name))
         name = arena_printf(arena, "%s_", name);
@@ -85,9 +88,9 @@ const char *print_value_name(Arena *arena, Naming naming, const Signature *signa
 
 static const char *aligned_attribute(Printer *printer, unsigned align_bytes)
 {
-    return align_bytes
-               ? arena_printf(printer->scratch, " __attribute__((aligned(%u)))", align_bytes)
-               : "";
+    return align_bytes ? JOIN(printer->scratch, " __attribute__((aligned(",
+                              arena_number(printer->scratch, align_bytes), ")))")
+                       : "";
 }
 
 static void append_tag(Printer *printer, GString *text, const char *keyword, const Type *type)
@@ -123,7 +126,7 @@ static void append_member(Printer *printer, GString *text, const Type *record, c
         name = arena_printf(printer->scratch, "%s %s", aligned, name);
     g_string_append(text, printer_declaration(printer, member->type, name));
     if (member->is_bit_field)
-        g_string_append_printf(text, " : %u", member->width_bits);
+        APPEND(text, " : ", arena_number(printer->scratch, member->width_bits));
     if (member->is_packed)
         g_string_append(text, " __attribute__((packed))");
     if (member->align_spelling == ALIGN_ATTRIBUTE)
@@ -198,15 +201,16 @@ static const char *choose_name(Printer *printer, const char *wanted)
     const char *name = arena_strdup(printer->names, wanted);
 
     while (name == NULL || g_hash_table_contains(printer->taken_names, name))
-        name = arena_printf(printer->names, "T%u", ++printer->invented_names);
-    g_hash_table_add(printer->taken_names, (void *)name);
+        name = JOIN(printer->names, "T", arena_number(printer->scratch, ++printer->invented_names));
+    if (printer->naming == NAMES_USERS)
+        g_hash_table_add(printer->taken_names, (void *)name);
     return name;
 }
 
 static const char *define(Printer *printer, const Type *type)
 {
     const char *wanted = printer->naming == NAMES_USERS ? type->name : NULL;
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_sized_new(LINE_BYTES);
 
     if (type->pack_bytes > 0)
         g_string_append_printf(text, "#pragma pack(push, %u)\n", type->pack_bytes);
@@ -214,7 +218,7 @@ static const char *define(Printer *printer, const Type *type)
     append_definition(printer, text, type);
     g_string_append(text, type->pack_bytes > 0 ? ";\n#pragma pack(pop)\n" : ";\n");
 
-    g_autofree char *key = g_strconcat(text->str, wanted, NULL);
+    const char *key = wanted ? JOIN(printer->scratch, text->str, wanted) : text->str;
     const char *name = g_hash_table_lookup(printer->by_definition, key);
 
     if (name == NULL) {
@@ -257,20 +261,19 @@ const char *printer_type(Printer *printer, const Type *type)
 const char *printer_declaration(Printer *printer, const Type *type, const char *declarator)
 {
     for (; type->kind == TYPE_ARRAY; type = type->element)
-        declarator = type->is_flexible
-                         ? arena_printf(printer->scratch, "%s[]", declarator)
-                         : arena_printf(printer->scratch, "%s[%u]", declarator, type->count);
+        declarator =
+            JOIN(printer->scratch, declarator, "[",
+                 type->is_flexible ? "" : arena_number(printer->scratch, type->count), "]");
     bool touches = *declarator == '\0' || type_is_scalar(type, SCALAR_POINTER);
 
-    return arena_printf(printer->scratch, "%s%s%s", printer_type(printer, type), touches ? "" : " ",
-                        declarator);
+    return JOIN(printer->scratch, printer_type(printer, type), touches ? "" : " ", declarator);
 }
 
 /* "(int a0, long a1" for the values from `first` up to `end`. */
 static GString *parameters(Printer *printer, const Signature *signature, unsigned first,
                            unsigned end)
 {
-    GString *text = g_string_new(first == end ? "(void" : "(");
+    GString *text = g_string_append(g_string_sized_new(LINE_BYTES), first == end ? "(void" : "(");
 
     for (unsigned i = first; i < end; i++) {
         const char *name = print_value_name(printer->scratch, printer->naming, signature, i);
@@ -294,13 +297,14 @@ const char *printer_function(Printer *printer, const Signature *signature, const
 void printer_signature(Printer *printer, const Signature *signature)
 {
     g_autoptr(GString) variadic =
-        parameters(printer, signature, signature->first_variadic, signature->value_count);
+        signature->is_variadic
+            ? parameters(printer, signature, signature->first_variadic, signature->value_count)
+            : NULL;
     const char *prototype = printer_function(printer, signature, signature->name);
 
-    g_string_append_printf(printer->out, "%s;\n", prototype);
-    if (signature->is_variadic)
-        g_string_append_printf(printer->out, "void " VARARGS_PREFIX "%s%s);\n", signature->name,
-                               variadic->str);
+    APPEND(printer->out, prototype, ";\n");
+    if (variadic != NULL)
+        APPEND(printer->out, "void ", VARARGS_PREFIX, signature->name, variadic->str, ");\n");
 }
 
 char *print_nameless(const Signature *signature)

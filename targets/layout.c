@@ -9,6 +9,7 @@ struct Layouts {
     const Target *target;
     Arena *arena;
     GHashTable *known;
+    const Layout *of_scalars[SCALAR_COUNT]; /* most of what is asked for */
 };
 
 Layouts *layouts_new(const Target *target)
@@ -251,16 +252,22 @@ static const char *facts_omit(const Type *type)
 
 const Layout *layout_of(Layouts *layouts, const Type *type)
 {
-    Layout *layout = g_hash_table_lookup(layouts->known, type);
+    bool is_scalar = type->kind == TYPE_SCALAR;
+    const Layout *known =
+        is_scalar ? layouts->of_scalars[type->scalar] : g_hash_table_lookup(layouts->known, type);
 
-    if (layout == NULL) {
-        layout = ARENA_NEW(layouts->arena, Layout, 1);
-        *layout = lay_out(layouts, type);
-        if (layout->silence == NULL)
-            layout->silence = layouts->target->abi ? layouts->target->abi->omits(layouts, type)
-                                                   : facts_omit(type);
+    if (known != NULL)
+        return known;
+    Layout *layout = ARENA_NEW(layouts->arena, Layout, 1);
+
+    *layout = lay_out(layouts, type);
+    if (layout->silence == NULL)
+        layout->silence =
+            layouts->target->abi ? layouts->target->abi->omits(layouts, type) : facts_omit(type);
+    if (is_scalar)
+        layouts->of_scalars[type->scalar] = layout;
+    else
         g_hash_table_insert(layouts->known, (void *)type, layout);
-    }
     return layout;
 }
 

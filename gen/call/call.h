@@ -23,7 +23,7 @@ bool call_encode(const Case *subject, Code *code);
 const Case *call_decode(Arena *arena, const Target *target, const Code *code, const char *name);
 const Script *call_script(Arena *arena, const Target *target, const Case *const *cases,
                           unsigned count);
-uint64_t call_emit_plan(GString *out, const Script *script);
+Buffers call_emit_plan(GString *out, const Script *script);
 void call_emit_source(GString *out, const Script *script, const Part *part);
 void call_emit_engine(GString *out, const Script *script, const Part *part, const Variant *variant);
 const char *call_describe(Arena *arena, const Case *subject, const Failure *failure);

@@ -35,9 +35,9 @@ static void receive(const CallText *call, unsigned value, const char *expression
 {
     const Operands *operands = &call->operands[value];
 
-    g_string_append_printf(
-        call->out, "    %s = %s;\n",
-        is_narrow_itself(operands) ? operands->wide_received : operands->received, expression);
+    APPEND(call->out, "    ",
+           is_narrow_itself(operands) ? operands->wide_received : operands->received, " = ",
+           expression, ";\n");
     if (has_narrow_member(operands))
         g_string_append_printf(call->out, "    %s = %s%s;\n", operands->wide_received,
                                operands->received, operands->narrow->path);
@@ -71,10 +71,14 @@ static void receive_variadic(const CallText *call)
     g_string_append_printf(call->out, "    %s more;\n    %s(more, %s);\n", call->varargs->list,
                            call->varargs->start,
                            parameter_name(call, signature->first_variadic - 1));
-    for (unsigned i = signature->first_variadic; i < signature->value_count; i++)
+    for (unsigned i = signature->first_variadic; i < signature->value_count; i++) {
+        const char *type = printer_type(call->printer, signature->values[i].type),
+                   *reader = call->operands[i].reader;
+
         receive(call, i,
-                arena_printf(call->arena, "%s(more, %s)", call->varargs->arg,
-                             printer_type(call->printer, signature->values[i].type)));
+                reader ? JOIN(call->arena, reader, "(&more)")
+                       : JOIN(call->arena, call->varargs->arg, "(more, ", type, ")"));
+    }
     g_string_append_printf(call->out, "    %s(more);\n", call->varargs->end);
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     const char *sent, *received;
     const char *wide_sent, *wide_received; /* if it has a narrow integer */
     const Narrow *narrow;
+    const char *reader; /* a function that takes it from a `va_list *`, or NULL */
 } Operands;
 
 typedef struct {

@@ -1,7 +1,5 @@
 /* A compiler's side of a batch. Compiling is the cost of a run, so this is as lean as it can be:
  * no values, no comparisons, no strings, and layout as a table. */
-#include <inttypes.h>
-
 #include "gen/call/calls.h"
 #include "gen/call/script.h"
 
@@ -13,16 +11,44 @@ typedef struct {
     Printer *printer;
     const Script *script;
     const Part *part;
-    bool *has_type;
+    bool *has_type, *has_reader;
+    GHashTable *objects;  /* their names */
     CallText *calls;      /* by case */
     const char **callers; /* by case */
 } Emitter;
 
-static const char *in_buffer(Emitter *emitter, const char *type, const char *buffer,
-                             uint64_t offset)
+/* An object of the type at this place. Where it can be declared, it compiles faster than a cast. */
+static const char *in_buffer(Emitter *emitter, const char *type, const char *buffer, uint64_t slot)
 {
-    return arena_printf(emitter->arena, "(*(%s *)(crosscall_%s + %" PRIu64 "))", type, buffer,
-                        offset);
+    Arena *arena = emitter->arena;
+    const char *offset = arena_number(arena, slot);
+
+    if (emitter->part->syntax != SYNTAX_GNU)
+        return JOIN(arena, "(*(", type, " *)(crosscall_", buffer, " + ", offset, "))");
+    char *name = g_strdelimit((char *)JOIN(arena, buffer, offset, "_", type), " *()", '_');
+
+    if (g_hash_table_add(emitter->objects, name))
+        APPEND(emitter->out, "extern ", type, " ", name, " __asm__(\"crosscall_", buffer, "_",
+               offset, "\");\n");
+    return name;
+}
+
+/* va_arg is much code. Unless it is optimised, that of a plain scalar is the same everywhere. */
+static const char *shared_reader(Emitter *emitter, const VarargSpellings *varargs, TypeId id)
+{
+    const Type *type = emitter->script->types[id - 1].type;
+
+    if (emitter->part->syntax != SYNTAX_GNU || emitter->part->is_optimized ||
+        type->kind != TYPE_SCALAR || type->features & ~ORDINARY_FEATURES)
+        return NULL;
+    const char *spelling = printer_type(emitter->printer, type);
+    const char *name = JOIN(emitter->arena, "next", arena_number(emitter->arena, id));
+
+    if (!emitter->has_reader[id - 1])
+        g_string_append_printf(emitter->out, "static %s %s(%s *more) { return %s(*more, %s); }\n",
+                               spelling, name, varargs->list, varargs->arg, spelling);
+    emitter->has_reader[id - 1] = true;
+    return name;
 }
 
 static CallText prepare_call(Emitter *emitter, const ScriptCase *subject)
@@ -34,17 +60,20 @@ static CallText prepare_call(Emitter *emitter, const ScriptCase *subject)
 
     for (unsigned i = 0; i < signature->value_count; i++) {
         const ScriptValue *value = &subject->values[i];
+        const Narrow *narrow = operands[i].narrow = &value->narrow;
         const char *type = printer_type(emitter->printer, signature->values[i].type);
 
-        operands[i].narrow = &value->narrow;
-        operands[i].sent = in_buffer(emitter, type, "in", value->slot);
-        operands[i].received = in_buffer(emitter, type, "out", value->slot);
-        if (value->narrow.narrowing != NARROW_NONE) {
-            operands[i].wide_sent =
-                in_buffer(emitter, value->narrow.wide_type, "in", value->wide_slot);
-            operands[i].wide_received =
-                in_buffer(emitter, value->narrow.wide_type, "out", value->wide_slot);
+        if (value->type != 0) {
+            operands[i].sent = in_buffer(emitter, type, "in", value->slot);
+            operands[i].received = in_buffer(emitter, type, "out", value->slot);
         }
+        if (narrow->narrowing != NARROW_NONE) {
+            operands[i].wide_sent = in_buffer(emitter, narrow->wide_type, "in", value->wide_slot);
+            operands[i].wide_received =
+                in_buffer(emitter, narrow->wide_type, "out", value->wide_slot);
+        }
+        if (i >= signature->first_variadic)
+            operands[i].reader = shared_reader(emitter, builtins, value->type);
     }
     return (CallText){emitter->out,
                       emitter->arena,
@@ -143,20 +172,30 @@ static void emit_callers(Emitter *emitter)
         emit_caller(emitter, waiting, count);
 }
 
+/* C11 6.7.2.1 leaves a compiler no choice here, so it need not be asked. */
+static bool starts_record(const Field *field)
+{
+    return field->via == NULL && (field->index == 0 || field->owner->kind == TYPE_UNION);
+}
+
 static void emit_facts(Emitter *emitter, const ScriptType *type)
 {
     bool is_gnu = emitter->part->syntax == SYNTAX_GNU;
     const char *name = printer_type(emitter->printer, type->type);
 
-    g_string_append_printf(emitter->out, "sizeof(%s), %s,", name,
-                           alignment_of(emitter->arena, emitter->script->target, type->type, name,
-                                        emitter->part->syntax));
+    APPEND(emitter->out, "sizeof(", name, "),",
+           alignment_of(emitter->arena, emitter->script->target, type->type, name, emitter->part->syntax), ",");
     if (type->kind == PLAN_LONG_DOUBLE)
-        g_string_append(emitter->out, " " LONG_DOUBLE_VALUE_BYTES ",");
-    for (unsigned i = 0; i < type->fields.count; i++)
-        if (type->field_types[i] != 0)
-            g_string_append_printf(emitter->out, " %soffsetof(%s, %s),", is_gnu ? "__builtin_" : "",
-                                   name, field_name(emitter, type, i));
+        g_string_append(emitter->out, LONG_DOUBLE_VALUE_BYTES ",");
+    for (unsigned i = 0; i < type->fields.count; i++) {
+        if (type->field_types[i] == 0)
+            continue;
+        if (starts_record(&type->fields.items[i]))
+            g_string_append(emitter->out, "0,");
+        else
+            APPEND(emitter->out, is_gnu ? "__builtin_" : "", "offsetof(", name, ",",
+                   field_name(emitter, type, i), "),");
+    }
 }
 
 /* Each table ends in a spare entry, so that none is empty. */
@@ -196,12 +235,15 @@ void call_emit_source(GString *out, const Script *script, const Part *part)
 {
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(Printer) printer = printer_new(out, NAMES_OURS);
+    g_autoptr(GHashTable) objects = g_hash_table_new(g_str_hash, g_str_equal);
     Emitter emitter = {out,
                        arena,
                        printer,
                        script,
                        part,
                        ARENA_NEW(arena, bool, script->type_count),
+                       ARENA_NEW(arena, bool, script->type_count),
+                       objects,
                        ARENA_NEW(arena, CallText, script->case_count),
                        ARENA_NEW(arena, const char *, script->case_count)};
 

@@ -1,6 +1,4 @@
 /* Random signatures, with their arguments aimed at the edges of register assignment. */
-#include <inttypes.h>
-
 #include "gen/call/draft.h"
 #include "gen/call/generator.h"
 
@@ -95,5 +93,5 @@ const Case *call_generate(Arena *arena, const Target *target, FeatureSet allowed
 
         draft.first_variadic = CLAMP(first, FIRST_ARGUMENT + 1, draft.count);
     }
-    return case_of(draft_finish(arena, &draft, arena_printf(arena, "f%" PRIu64, index)));
+    return case_of(draft_finish(arena, &draft, JOIN(arena, "f", arena_number(arena, index))));
 }

@@ -13,6 +13,7 @@ typedef struct {
     GHashTable *ids;  /* by that name */
     GHashTable *bounds;
     GArray *types;
+    GHashTable *slots; /* every offset in use */
 } Builder;
 
 static TypeId add_type(Builder *builder, const Type *type);
@@ -133,12 +134,24 @@ static uint64_t add_case(Builder *builder, const Signature *signature, ScriptCas
         values[i].slot = round_up(end, MAX(bound.align_bytes, SLOT_ALIGN_BYTES));
         values[i].wide_slot = values[i].slot + round_up(bound.size_bytes, 16) + SLOT_SPARE_BYTES;
         end = values[i].wide_slot + WIDE_SLOT_BYTES;
+        g_hash_table_add(builder->slots, &values[i].slot);
+        g_hash_table_add(builder->slots, &values[i].wide_slot);
         added->needs_own_caller |= bound.align_bytes > 16;
     }
     added->signature = signature;
     added->values = values;
     added->needs_own_caller |= end > SHARED_FRAME_BYTES || signature_is_under_pressure(signature);
     return end;
+}
+
+static void list_slots(const Builder *builder, Buffers *buffers)
+{
+    g_autofree void **used = g_hash_table_get_keys_as_array(builder->slots, &buffers->slot_count);
+    uint64_t *slots = ARENA_NEW(builder->arena, uint64_t, buffers->slot_count);
+
+    for (unsigned i = 0; i < buffers->slot_count; i++)
+        slots[i] = *(const uint64_t *)used[i];
+    buffers->slots = slots;
 }
 
 const Script *call_script(Arena *arena, const Target *target, const Case *const *cases,
@@ -150,15 +163,17 @@ const Script *call_script(Arena *arena, const Target *target, const Case *const 
     g_autoptr(GHashTable) ids = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) bounds = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) types = g_array_new(FALSE, FALSE, sizeof(ScriptType));
-    Builder builder = {arena, layouts, printer, ids, bounds, types};
+    g_autoptr(GHashTable) slots = g_hash_table_new(g_int64_hash, g_int64_equal);
+    Builder builder = {arena, layouts, printer, ids, bounds, types, slots};
     ScriptCase *added = ARENA_NEW(arena, ScriptCase, count);
     Script script = {.target = target, .cases = added, .case_count = count};
 
     for (unsigned i = 0; i < count; i++) {
         uint64_t buffer_bytes = add_case(&builder, signature_of(cases[i]), &added[i]);
 
-        script.buffer_bytes = MAX(script.buffer_bytes, buffer_bytes);
+        script.buffers.size_bytes = MAX(script.buffers.size_bytes, buffer_bytes);
     }
+    list_slots(&builder, &script.buffers);
     script.types = ARENA_DUP(arena, ScriptType, types->data, types->len);
     script.type_count = types->len;
     return ARENA_DUP(arena, Script, &script, 1);
@@ -185,7 +200,7 @@ void script_mark_types(const Script *script, unsigned index, bool *marked, GArra
         mark_type(script, subject->values[i].type, marked, found);
 }
 
-uint64_t call_emit_plan(GString *out, const Script *script)
+Buffers call_emit_plan(GString *out, const Script *script)
 {
     g_string_append_printf(out, "%u\n", script->type_count);
     for (const ScriptType *type = script->types; type < script->types + script->type_count;
@@ -210,7 +225,7 @@ uint64_t call_emit_plan(GString *out, const Script *script)
         }
         g_string_append_c(out, '\n');
     }
-    return script->buffer_bytes;
+    return script->buffers;
 }
 
 unsigned script_fact_count(const ScriptType *type)

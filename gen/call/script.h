@@ -39,7 +39,7 @@ struct Script {
     unsigned type_count;
     const ScriptCase *cases;
     unsigned case_count;
-    uint64_t buffer_bytes;
+    Buffers buffers;
 };
 
 /* Marks, by index, the types that a case needs. Appends the TypeId of each that was not marked

@@ -7,7 +7,7 @@
 #include "runner/toolchain/sift.h"
 
 /* Larger batches save little more, and make a compiler's crash dearer to narrow down. */
-enum { MAX_BATCH_CASES = 256, MIN_SPLIT_CASES = 24 };
+enum { MAX_BATCH_CASES = 1024, MIN_SPLIT_CASES = 24 };
 
 typedef struct {
     const Checker *checker;
@@ -101,7 +101,7 @@ static void emit_side(GString *out, const bool *includes, const void *context)
     const SideOfBatch *which = context;
     const Checker *checker = which->batch->checker;
     const Side *side = &checker->platform->sides[which->side];
-    Part part = {which->side, side_syntax(side), includes};
+    Part part = {which->side, side_syntax(side), includes, side->is_optimized};
 
     if (side->family == FAMILY_ENGINE)
         checker->suite->emit_engine(out, which->batch->script, &part, side->variant);
@@ -197,7 +197,7 @@ static bool build(Batch *batch, const char **complaint, GError **error)
         cases[i] = batch->requests[i].subject;
     batch->script = suite->script(batch->arena, platform->target, cases, batch->count);
     batch->parts =
-        (Parts){.folder = &batch->folder, .buffer_bytes = suite->emit_plan(plan, batch->script)};
+        (Parts){.folder = &batch->folder, .buffers = suite->emit_plan(plan, batch->script)};
     batch->parts.plan = arena_strdup(batch->arena, plan->str);
     batch->program.platform = platform;
     assign_cases(batch);

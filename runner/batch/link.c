@@ -125,6 +125,24 @@ const char *linker_isolate(const Linker *linker, Arena *arena, unsigned side, co
                : NULL;
 }
 
+/* Only GNU C has a use for the names, or a way to define them. */
+static void name_slots(GString *text, const Platform *platform, const Buffers *buffers)
+{
+    bool is_needed = false;
+
+    for (unsigned i = 0; i < platform->compiler_count; i++)
+        is_needed |= side_syntax(&platform->sides[i]) != SYNTAX_STANDARD;
+    for (unsigned i = 0; is_needed && i < 2 * buffers->slot_count; i++) {
+        const char *buffer = i % 2 ? "crosscall_out" : "crosscall_in";
+        uint64_t slot = buffers->slots[i / 2];
+
+        g_string_append_printf(text,
+                               "__asm__(\".globl %1$s_%2$" PRIu64 "\\n.set %1$s_%2$" PRIu64
+                               ", %1$s + %2$" PRIu64 "\");\n",
+                               buffer, slot);
+    }
+}
+
 /* The C file that holds the plan, the buffers and the list of sides. */
 static GString *plan_source(const Platform *platform, const Parts *parts, const char *stand_ins)
 {
@@ -145,14 +163,15 @@ static GString *plan_source(const Platform *platform, const Parts *parts, const 
         g_string_append_printf(text, parts->objects[i] ? SIDE_SYMBOL "%u, " : "0 /* %u */, ", i);
     /* A mismatched callee may write through the address of a buffer, or of its page, that a caller
      * left in a register. So the buffers have whole pages. */
-    g_string_append_printf(text,
-                           "};\nenum { PAGE = %d, SIZE = %" PRIu64 " };\n"
-                           "const unsigned crosscall_buffer_bytes = SIZE;\n"
-                           "_Alignas(PAGE) unsigned char crosscall_in[SIZE], crosscall_out[SIZE];\n"
-                           "_Alignas(PAGE) void (*crosscall_callee)(void);\n"
-                           "_Alignas(PAGE) unsigned crosscall_case, crosscall_faults;\n",
-                           BUFFER_ALIGN_BYTES,
-                           round_up(parts->buffer_bytes + 1, BUFFER_ALIGN_BYTES));
+    g_string_append_printf(
+        text,
+        "};\nenum { PAGE = %d, SIZE = %" PRIu64 " };\n"
+        "const unsigned crosscall_buffer_bytes = SIZE;\n"
+        "_Alignas(PAGE) unsigned char crosscall_in[SIZE] = {0}, crosscall_out[SIZE] = {0};\n"
+        "_Alignas(PAGE) void (*crosscall_callee)(void);\n"
+        "_Alignas(PAGE) unsigned crosscall_case, crosscall_faults;\n",
+        BUFFER_ALIGN_BYTES, round_up(parts->buffers.size_bytes + 1, BUFFER_ALIGN_BYTES));
+    name_slots(text, platform, &parts->buffers);
     return text;
 }
 

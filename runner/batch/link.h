@@ -10,7 +10,7 @@ void linker_free(Linker *linker);
 typedef struct {
     const Folder *folder;
     const char *plan; /* its types and cases */
-    uint64_t buffer_bytes;
+    Buffers buffers;
     const char *objects[MAX_SIDES]; /* by side: an object or assembly file, or NULL */
 } Parts;
 

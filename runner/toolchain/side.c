@@ -203,6 +203,7 @@ bool side_identify(Host *host, Arena *arena, const SideSpec *spec, const Target 
         if (macro_value(arena, side->macros, target->variants[i].macro) != NULL)
             side->variant = &target->variants[i];
     side->name = spec->name;
+    side->is_optimized = macro_value(arena, side->macros, "__OPTIMIZE__") != NULL;
     return side->family != FAMILY_TCC || find_tcc_runtime(host, arena, side, error);
 }
 

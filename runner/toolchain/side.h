@@ -18,6 +18,7 @@ typedef struct {
     const char *const *words; /* the user's, and the flag that selects the target */
     bool is_template;         /* run exactly as written, with {in} and {obj} or {asm} filled in */
     bool is_multi_target;
+    bool is_optimized;
     const char *version;
     const char *macros;
     const char *runtime;          /* a library that only its code needs, or NULL */
