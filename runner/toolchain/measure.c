@@ -1,83 +1,14 @@
 #include "runner/toolchain/measure.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "runner/toolchain/sift.h"
 #include "signature/print.h"
 
-/* Each question is one object that starts with these words. The mark finds it in the object file,
- * and shows the byte order. A bit-field's is followed by its record, with only that field set. */
-enum { WORD_MARK, WORD_ITEM, WORD_SIZE, WORD_PLACE, WORD_COUNT, WORD_BYTES = 8 };
 #define ALL_FILES G_MAXUINT
-#define MARK UINT64_C(0xc7055ca11d1a9e3b)
 
-typedef struct {
-    const Entity *type;
-    const char *spelling;
-    const OutlineMember *member; /* NULL for the whole */
-    Extent *extent;
-} Item;
-
-typedef struct {
-    const char *preamble;  /* declares the types */
-    const Outline *header; /* whose files it includes; NULL if it is our print */
-    bool is_gnu;
-    const char *align_of;
-    const Item *items;
-    unsigned count;
-} Survey;
-
-/* As the libraries' `#define sa_handler __handler.sa_handler` shows, a member may be a macro. */
-static void undefine_names(GString *out, const char *path)
-{
-    g_auto(GStrv) names = g_strsplit_set(path, ".[]", 0);
-
-    for (char **name = names; *name != NULL; name++)
-        if (**name != '\0' && **name != '0' && !g_str_equal(*name, "defined"))
-            g_string_append_printf(out, "#undef %s\n", *name);
-}
-
-static void emit_item(GString *out, const Survey *survey, unsigned index)
-{
-    const OutlineMember *member = survey->items[index].member;
-    const char *type = survey->items[index].spelling;
-    const char *offset_of = survey->is_gnu ? "__builtin_offsetof" : "offsetof";
-    g_autofree char *name = g_strdup_printf("crosscall_" CASE_MARK "%u", index);
-    g_autofree char *head = g_strdup_printf("{0x%" PRIx64 "ULL, %u", MARK, index);
-
-    if (member != NULL)
-        undefine_names(out, member->path);
-    g_string_append_printf(out, "#line 1 \"" CASE_MARK "%u\"\n", index);
-    if (member != NULL && member->form == MEMBER_BIT_FIELD) {
-        g_string_append_printf(
-            out,
-            "const struct %s { unsigned long long crosscall_head[%d]; %s crosscall_value; } %s = "
-            "{%s, sizeof(%s), %s(struct %s, crosscall_value)}, {.%s = -1}};\n",
-            name, WORD_COUNT, type, name, head, type, offset_of, name, member->path);
-        return;
-    }
-    g_string_append_printf(out, "const unsigned long long %s[] = %s, ", name, head);
-    if (member == NULL)
-        g_string_append_printf(out, "sizeof(%s), %s(%s)};\n", type, survey->align_of, type);
-    else if (member->form == MEMBER_FLEXIBLE)
-        g_string_append_printf(out, "0, %s(%s, %s)};\n", offset_of, type, member->path);
-    else
-        g_string_append_printf(out, "sizeof(((%s *)0)->%s), %s(%s, %s)};\n", type, member->path,
-                               offset_of, type, member->path);
-}
-
-static void emit_survey(GString *out, const bool *includes, const void *context)
-{
-    const Survey *survey = context;
-
-    g_string_append_printf(out, "%s%sconst int crosscall_surveyed = 1;\n", survey->preamble,
-                           survey->is_gnu ? "" : "#include <stddef.h>\n");
-    for (unsigned i = 0; i < survey->count; i++)
-        if (includes[i])
-            emit_item(out, survey, i);
-}
+enum { ITEMS_PER_CONSTANT = 256 };
 
 /* The source lies in another folder than ours. What is no file here is a standard header. */
 static void emit_include(GString *out, const char *path)
@@ -246,6 +177,7 @@ static bool compile_survey(Sift *sift, Survey *survey, Measures *measures, GErro
         return false;
     if (compilation.verdict == COMPILED)
         return true;
+    survey->items_per_constant = 1;
     if (survey->header != NULL ? !drop_files(sift, survey, measures, error)
                                : !try_preamble(sift, &alone, error))
         return false;
@@ -253,7 +185,7 @@ static bool compile_survey(Sift *sift, Survey *survey, Measures *measures, GErro
         sift->output = NULL;
         return true;
     }
-    if (measures->rejections != NULL && !sift_try(sift, sift->includes, &compilation, error))
+    if (!sift_try(sift, sift->includes, &compilation, error))
         return false;
     while (compilation.verdict != COMPILED && drop_refused(sift, survey, compilation.log))
         if (!sift_try(sift, sift->includes, &compilation, error))
@@ -270,77 +202,16 @@ static bool compile_survey(Sift *sift, Survey *survey, Measures *measures, GErro
     return true;
 }
 
-static uint64_t word_at(const uint8_t *record, size_t word, bool is_big_endian)
+static void read_object(const Sift *sift, const Survey *survey)
 {
-    uint64_t value = 0;
-
-    memcpy(&value, record + word * WORD_BYTES, WORD_BYTES);
-    return is_big_endian ? GUINT64_FROM_BE(value) : GUINT64_FROM_LE(value);
-}
-
-/* Bits are numbered in the order in which bit-fields are allocated. */
-static Extent bits_set(const uint8_t *image, uint64_t size_bytes, bool is_big_endian)
-{
-    Extent extent = {false};
-
-    for (uint64_t byte = 0; byte < size_bytes; byte++) {
-        for (unsigned bit = 0; bit < 8 && image[byte] != 0; bit++) {
-            if (!(image[byte] >> (is_big_endian ? 7 - bit : bit) & 1))
-                continue;
-            if (!extent.is_known)
-                extent = (Extent){.is_known = true, .offset_bits = 8 * byte + bit};
-            extent.size_bits = 8 * byte + bit + 1 - extent.offset_bits;
-        }
-    }
-    return extent;
-}
-
-static void read_answers(const Survey *survey, const uint8_t *object, size_t size)
-{
-    for (size_t at = 0; at + (size_t)WORD_COUNT * WORD_BYTES <= size; at++) {
-        const uint8_t *record = object + at;
-        bool is_big = word_at(record, WORD_MARK, true) == MARK;
-
-        if (word_at(record, WORD_MARK, is_big) != MARK ||
-            word_at(record, WORD_ITEM, is_big) >= survey->count)
-            continue;
-        const Item *item = &survey->items[word_at(record, WORD_ITEM, is_big)];
-        uint64_t bytes = word_at(record, WORD_SIZE, is_big),
-                 place = word_at(record, WORD_PLACE, is_big);
-
-        if (item->member == NULL)
-            *item->extent = (Extent){true, NULL, 0, 8 * bytes, place};
-        else if (item->member->form != MEMBER_BIT_FIELD)
-            *item->extent = (Extent){true, NULL, 8 * place, 8 * bytes};
-        else if (place <= size - at && bytes <= size - at - place)
-            *item->extent = bits_set(record + place, bytes, is_big);
-    }
-}
-
-static bool read_object(const Platform *platform, const Sift *sift, const Survey *survey,
-                        GError **error)
-{
-    const char *path = sift->output;
     g_autofree char *object = NULL;
-    g_autoptr(GError) unreadable = NULL;
     size_t size = 0;
 
-    if (g_str_has_suffix(path, ".s")) {
-        g_autoptr(Words) command = words_new(platform->link);
-        Child child = {0};
-
-        path = folder_path(sift->arena, sift->folder, "layouts.o");
-        if (!host_run(sift->host, sift->arena,
-                      words_argv(WORDS_ADD(command, "-c", sift->output, "-o", path)), &child,
-                      error))
-            return false;
-    }
-    if (g_file_get_contents(path, &object, &size, &unreadable))
-        read_answers(survey, (const uint8_t *)object, size);
+    if (g_file_get_contents(sift->output, &object, &size, NULL))
+        survey_read(survey, sift->includes, object, size);
     for (unsigned i = 0; i < survey->count; i++)
         if (sift->includes[i] && !survey->items[i].extent->is_known)
             survey->items[i].extent->reason = "its object file does not hold the answer";
-    return true;
 }
 
 /* What one side is asked about one header. */
@@ -384,16 +255,20 @@ static bool take_survey(const Inquiry *inquiry, const char *print, const char *c
                      side_syntax(&inquiry->side) == SYNTAX_GNU,
                      align_operator(platform),
                      (const Item *)(void *)items->data,
-                     items->len};
+                     items->len,
+                     inquiry->side.family == FAMILY_UNKNOWN ? 1 : ITEMS_PER_CONSTANT};
     Sift sift = {platform->host, arena,     &inquiry->side,
                  &folder,        "layouts", survey.count,
-                 emit_survey,    &survey,   ARENA_NEW(arena, bool, survey.count)};
+                 survey_emit,    &survey,   ARENA_NEW(arena, bool, survey.count)};
 
     for (unsigned i = 0; i < survey.count; i++)
         sift.includes[i] = true;
-    return host_make_folder(platform->host, &folder, error) &&
-           compile_survey(&sift, &survey, measures, error) &&
-           (sift.output == NULL || read_object(platform, &sift, &survey, error));
+    if (!host_make_folder(platform->host, &folder, error) ||
+        !compile_survey(&sift, &survey, measures, error))
+        return false;
+    if (sift.output != NULL)
+        read_object(&sift, &survey);
+    return true;
 }
 
 /* In all that both know. */

@@ -3,14 +3,7 @@
 #pragma once
 
 #include "runner/toolchain/platform.h"
-#include "signature/outline.h"
-
-typedef struct {
-    bool is_known;
-    const char *reason;              /* why not; NULL if a larger failure says so */
-    uint64_t offset_bits, size_bits; /* a flexible array has no size */
-    uint64_t align_bytes;            /* of a whole type */
-} Extent;
+#include "runner/toolchain/survey.h"
 
 /* Whether a side lays out our print of a type, which calls use, as it does the header's own. */
 typedef enum { PRINT_UNKNOWN, PRINT_IS_TRUE, PRINT_IS_FALSE } PrintTruth;
