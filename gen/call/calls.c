@@ -87,8 +87,16 @@ void append_callee(const CallText *call, const char *name)
     const Signature *signature = call->signature;
 
     g_string_append_printf(call->out, "%s\n{\n", printer_function(call->printer, signature, name));
-    for (unsigned i = FIRST_ARGUMENT; i < signature->first_variadic; i++)
-        receive(call, i, parameter_name(call, i));
+    for (unsigned i = FIRST_ARGUMENT; i < signature->first_variadic; i++) {
+        const Operands *operands = &call->operands[i];
+        const char *parameter = parameter_name(call, i);
+
+        if (operands->copier != NULL)
+            APPEND(call->out, operands->copier, "(&", operands->received, ", &", parameter,
+                   ", sizeof ", parameter, ");\n");
+        else
+            receive(call, i, parameter);
+    }
     if (signature->is_variadic)
         receive_variadic(call);
     if (signature_is_under_pressure(signature)) {

@@ -11,6 +11,7 @@ typedef struct {
     const char *wide_sent, *wide_received; /* if it has a narrow integer */
     const Narrow *narrow;
     const char *reader; /* a function that takes it from a `va_list *`, or NULL */
+    const char *copier; /* a function like memcpy for a named argument, or NULL */
 } Operands;
 
 typedef struct {

@@ -5,6 +5,13 @@
 
 enum { CALLS_PER_CALLER = 16 };
 
+/* gcc copies a struct word by word, and each word costs as much to compile as an argument. */
+static const char GNU_HEAD[] =
+    "#define LDBL_MANT_DIG __LDBL_MANT_DIG__\n"
+    "static __attribute__((noinline, unused)) void copy(void *to, const void *from, unsigned "
+    "size)\n"
+    "{ while (size-- > 0) ((volatile char *)to)[size] = ((const char *)from)[size]; }\n";
+
 typedef struct {
     GString *out;
     Arena *arena;
@@ -74,6 +81,8 @@ static CallText prepare_call(Emitter *emitter, const ScriptCase *subject)
         }
         if (i >= signature->first_variadic)
             operands[i].reader = shared_reader(emitter, builtins, value->type);
+        else if (value->is_bulky && emitter->part->syntax == SYNTAX_GNU)
+            operands[i].copier = "copy";
     }
     return (CallText){emitter->out,
                       emitter->arena,
@@ -114,6 +123,11 @@ static void mark_case(Emitter *emitter, unsigned index)
     g_string_append_printf(emitter->out, "#line 1 \"" CASE_MARK "%u\"\n", index);
 }
 
+static const char *callee_name(Emitter *emitter, unsigned index)
+{
+    return JOIN(emitter->arena, CASE_MARK, arena_number(emitter->arena, index), "_callee");
+}
+
 static void emit_callee(Emitter *emitter, unsigned index)
 {
     g_autoptr(GArray) new_types = g_array_new(FALSE, FALSE, sizeof(TypeId));
@@ -124,8 +138,7 @@ static void emit_callee(Emitter *emitter, unsigned index)
         emit_type(emitter, g_array_index(new_types, TypeId, i));
     emitter->calls[index] = prepare_call(emitter, &emitter->script->cases[index]);
     g_string_append(emitter->out, "static ");
-    append_callee(&emitter->calls[index],
-                  arena_printf(emitter->arena, CASE_MARK "%u_callee", index));
+    append_callee(&emitter->calls[index], callee_name(emitter, index));
 }
 
 /* Its name has the mark of each of its cases, or of the first where C11 5.2.4.1 limits names. */
@@ -141,7 +154,10 @@ static void emit_caller(Emitter *emitter, const unsigned *cases, unsigned count)
                            name);
     for (unsigned i = 0; i < count; i++) {
         const CallText *call = &emitter->calls[cases[i]];
-        const char *pointer = printer_function(emitter->printer, call->signature, "(*)");
+        const char *pointer =
+            emitter->part->syntax == SYNTAX_GNU
+                ? JOIN(emitter->arena, "__typeof__(&", callee_name(emitter, cases[i]), ")")
+                : printer_function(emitter->printer, call->signature, "(*)");
 
         mark_case(emitter, cases[i]);
         g_string_append_printf(emitter->out, "case %u: {\n", cases[i]);
@@ -184,7 +200,9 @@ static void emit_facts(Emitter *emitter, const ScriptType *type)
     const char *name = printer_type(emitter->printer, type->type);
 
     APPEND(emitter->out, "sizeof(", name, "),",
-           alignment_of(emitter->arena, emitter->script->target, type->type, name, emitter->part->syntax), ",");
+           alignment_of(emitter->arena, emitter->script->target, type->type, name,
+                        emitter->part->syntax),
+           ",");
     if (type->kind == PLAN_LONG_DOUBLE)
         g_string_append(emitter->out, LONG_DOUBLE_VALUE_BYTES ",");
     for (unsigned i = 0; i < type->fields.count; i++) {
@@ -250,7 +268,7 @@ void call_emit_source(GString *out, const Script *script, const Part *part)
     if (part->syntax == SYNTAX_STANDARD)
         g_string_append(out, "#include <float.h>\n#include <stdarg.h>\n#include <stddef.h>\n");
     else
-        g_string_append(out, "#define LDBL_MANT_DIG __LDBL_MANT_DIG__\n");
+        g_string_append(out, GNU_HEAD);
     g_string_append(out, "typedef void Function(void);\n"
                          "extern Function *crosscall_callee;\n"
                          "extern unsigned crosscall_case, crosscall_faults;\n"

@@ -4,7 +4,7 @@
 
 #include "signature/print.h"
 
-enum { SLOT_ALIGN_BYTES = 64, SHARED_FRAME_BYTES = 4096 };
+enum { SLOT_ALIGN_BYTES = 64, SHARED_FRAME_BYTES = 4096, MAX_REGISTER_BYTES = 32 };
 
 typedef struct {
     Arena *arena;
@@ -131,6 +131,8 @@ static uint64_t add_case(Builder *builder, const Signature *signature, ScriptCas
 
         values[i].type = add_type(builder, type);
         values[i].narrow = narrow_find(builder->arena, builder->layouts, type, NAMES_OURS);
+        values[i].is_bulky = bound.align_bytes <= 8 && values[i].narrow.narrowing == NARROW_NONE &&
+                             layout_size(builder->layouts, type) > MAX_REGISTER_BYTES;
         values[i].slot = round_up(end, MAX(bound.align_bytes, SLOT_ALIGN_BYTES));
         values[i].wide_slot = values[i].slot + round_up(bound.size_bytes, 16) + SLOT_SPARE_BYTES;
         end = values[i].wide_slot + WIDE_SLOT_BYTES;
@@ -244,7 +246,7 @@ const char *alignment_of(Arena *arena, const Target *target, const Type *type, c
                          Syntax syntax)
 {
     if (syntax == SYNTAX_GNU && target->max_scalar_align_bytes >= 8)
-        return arena_printf(arena, "__alignof__(%s)", name);
+        return JOIN(arena, "__alignof__(", name, ")");
     /* Standard C lets no struct with a flexible array be a member. */
     if (syntax == SYNTAX_STANDARD && type->features & HAS(FLEXIBLE_ARRAYS) &&
         features_dialect(type->features) == DIALECT_ISO)

@@ -24,6 +24,7 @@ typedef struct {
     TypeId type;
     uint64_t slot, wide_slot;
     Narrow narrow;
+    bool is_bulky; /* too large for registers, and with no alignment that a copy could rely on */
 } ScriptValue;
 
 typedef struct {
