@@ -35,7 +35,8 @@ bool session_open(Session *session, const Options *options, const Wishes *wishes
 {
     g_autoptr(GPtrArray) notes = g_ptr_array_new();
 
-    *session = (Session){host_new(options->jobs, options->limits, error), g_ptr_array_new()};
+    *session = (Session){host_new(options->jobs, options->limits, error),
+                         g_ptr_array_new_with_free_func(platform_close)};
     if (session->host == NULL)
         return false;
     if (options->fuzzing.time_s > 0)

@@ -17,7 +17,7 @@
  * alignment, for a long double the bytes that hold its value, and for a record the offset of each
  * field that is no bit-field. Its masks are, for each record with bit-fields, an array of that
  * record with one bit-field set in each element. A side has zeros for the types and cases that it
- * leaves out.
+ * leaves out. A record whose size is LAID_OUT_AS_ENGINE has zeros too, and the engine's layout.
  *
  * If a side has a callee for a case but no caller, only its layout is compared.
  *
@@ -33,6 +33,8 @@
 #define SIDE_SYMBOL "crosscall_side_"
 
 enum { BUFFER_ALIGN_BYTES = 4096, SLOT_SPARE_BYTES = 16, WIDE_SLOT_BYTES = 16 };
+
+#define LAID_OUT_AS_ENGINE 0xffffffffU
 
 typedef struct {
     const unsigned *facts;

@@ -28,6 +28,7 @@ typedef struct {
     Syntax syntax;
     const bool *includes; /* by case */
     bool is_optimized;
+    GHashTable *as_engine; /* the Types that it is known to lay out as the engine does, or NULL */
 } Part;
 
 /* The two buffers of a test program. */

@@ -98,6 +98,12 @@ static const char *field_name(Emitter *emitter, const ScriptType *record, unsign
     return print_field_name(emitter->arena, NAMES_OURS, record->fields.items[field].member, field);
 }
 
+static bool is_as_engine(const Emitter *emitter, const ScriptType *type)
+{
+    return emitter->part->as_engine != NULL &&
+           g_hash_table_contains(emitter->part->as_engine, type->type);
+}
+
 static void emit_type(Emitter *emitter, TypeId id)
 {
     const ScriptType *type = &emitter->script->types[id - 1];
@@ -109,7 +115,7 @@ static void emit_type(Emitter *emitter, TypeId id)
                                "int needs_transparent_union_%s(%s); enum { shows_%s = sizeof "
                                "needs_transparent_union_%s(((%s *)0)->a) };\n",
                                name, name, name, name, name);
-    if (!type->has_bit_fields)
+    if (!type->has_bit_fields || is_as_engine(emitter, type))
         return;
     g_string_append_printf(emitter->out, "static const %s masks%u[] = {", name, id);
     for (unsigned i = 0; i < type->fields.count; i++)
@@ -224,17 +230,24 @@ static void emit_tables(Emitter *emitter)
 
     g_string_append(out, "#line 1 \"tables\"\nstatic const unsigned facts[] = {\n");
     for (unsigned i = 0; i < script->type_count; i++) {
-        if (emitter->has_type[i] && script->types[i].kind != PLAN_ARRAY)
-            emit_facts(emitter, &script->types[i]);
+        const ScriptType *type = &script->types[i];
+        bool is_known = is_as_engine(emitter, type);
+
+        if (emitter->has_type[i] && type->kind != PLAN_ARRAY && !is_known)
+            emit_facts(emitter, type);
         else
-            for (unsigned n = script_fact_count(&script->types[i]); n > 0; n--)
-                g_string_append(out, "0,");
+            for (unsigned n = 0, count = script_fact_count(type); n < count; n++)
+                g_string_append(out,
+                                n == 0 && is_known ? G_STRINGIFY(LAID_OUT_AS_ENGINE) "," : "0,");
         g_string_append_c(out, '\n');
     }
     g_string_append(out, "0};\nstatic const void *const masks[] = {\n");
     for (unsigned i = 0; i < script->type_count; i++)
         if (script->types[i].has_bit_fields)
-            g_string_append_printf(out, emitter->has_type[i] ? "masks%u,\n" : "0, /* %u */\n",
+            g_string_append_printf(out,
+                                   emitter->has_type[i] && !is_as_engine(emitter, &script->types[i])
+                                       ? "masks%u,\n"
+                                       : "0, /* %u */\n",
                                    i + 1);
     g_string_append(out, "0};\nstatic Function *const callers[] = {\n");
     for (unsigned i = 0; i < script->case_count; i++)

@@ -7,7 +7,7 @@
 #include "runner/toolchain/sift.h"
 
 /* Larger batches save little more, and make a compiler's crash dearer to narrow down. */
-enum { MAX_BATCH_CASES = 1024, MIN_SPLIT_CASES = 24 };
+enum { MAX_BATCH_CASES = 512, MIN_SPLIT_CASES = 24 };
 
 typedef struct {
     const Checker *checker;
@@ -96,12 +96,22 @@ typedef struct {
     unsigned side;
 } SideOfBatch;
 
+static bool has_cases(const Sift *sift)
+{
+    for (unsigned i = 0; i < sift->count; i++)
+        if (sift->includes[i])
+            return true;
+    return false;
+}
+
 static void emit_side(GString *out, const bool *includes, const void *context)
 {
     const SideOfBatch *which = context;
     const Checker *checker = which->batch->checker;
     const Side *side = &checker->platform->sides[which->side];
-    Part part = {which->side, side_syntax(side), includes, side->is_optimized};
+    int engine = platform_engine_of(checker->platform, which->side);
+    Part part = {which->side, side_syntax(side), includes, side->is_optimized,
+                 engine >= 0 && has_cases(&which->batch->sifts[engine]) ? side->as_engine : NULL};
 
     if (side->family == FAMILY_ENGINE)
         checker->suite->emit_engine(out, which->batch->script, &part, side->variant);
@@ -128,14 +138,6 @@ static void assign_cases(Batch *batch)
         for (unsigned i = 0; i < batch->count; i++)
             sift->includes[i] = takes_case(batch, side, i);
     }
-}
-
-static bool has_cases(const Sift *sift)
-{
-    for (unsigned i = 0; i < sift->count; i++)
-        if (sift->includes[i])
-            return true;
-    return false;
 }
 
 static bool build_side(void *context, unsigned side, GError **error)

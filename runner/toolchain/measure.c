@@ -339,6 +339,42 @@ bool measure_header(Arena *arena, const Platform *platform, const Side *side,
            judge_prints(&inquiry, measures, error);
 }
 
+static bool is_as_engine(Arena *arena, Layouts *layouts, const Entity *record,
+                         const Extent *extents)
+{
+    const Layout *layout = layout_of(layouts, record->type);
+    Fields fields = record_fields(arena, record->type);
+    bool is_alike =
+        extents->is_known && layout->silence == NULL && fields.count == record->member_count &&
+        extents->size_bits == 8 * layout->size_bytes && extents->align_bytes == layout->align_bytes;
+
+    for (unsigned i = 0; is_alike && i < fields.count; i++) {
+        const Member *member = fields.items[i].member;
+        const Extent *extent = &extents[i + 1];
+
+        is_alike =
+            extent->is_known && g_strcmp0(member->name, record->members[i].path) == 0 &&
+            extent->offset_bits == layout_field_offset_bits(layouts, &fields.items[i]) &&
+            extent->size_bits == (member->is_bit_field ? member->width_bits
+                                                       : 8 * layout_size(layouts, member->type));
+    }
+    return is_alike;
+}
+
+void measures_confirm(const Measures *measures, const Outline *outline, Layouts *layouts,
+                      GHashTable *types)
+{
+    g_autoptr(Arena) arena = arena_new();
+
+    for (unsigned i = 0; i < outline->count; i++) {
+        const Entity *type = outline->entities[i];
+
+        if (measures->prints[i] == PRINT_IS_TRUE && type_is_record(type->type) &&
+            is_as_engine(arena, layouts, type, measures->extents[i]))
+            g_hash_table_add(types, (void *)type->type);
+    }
+}
+
 static const char REPRODUCER_MAIN[] =
     "\nvoid crosscall_callee(char *text);\n\n"
     "int main(void)\n{\n"

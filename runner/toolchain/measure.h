@@ -22,6 +22,11 @@ typedef struct {
 bool measure_header(Arena *arena, const Platform *platform, const Side *side,
                     const Outline *outline, Measures *measures, GError **error);
 
+/* Adds to `types` the records that were found to be as the engine lays them out, so that a batch
+ * need not ask again. */
+void measures_confirm(const Measures *measures, const Outline *outline, Layouts *layouts,
+                      GHashTable *types);
+
 /* The side with the header's -I. */
 Side side_for_header(Arena *arena, const Side *side, const Outline *outline);
 /* A program that exits with 1 if its two files lay out the type otherwise, or `member` unless that

@@ -196,12 +196,14 @@ static bool probe_one(void *context, unsigned index, GError **error)
 
 static void add_engines(Platform *platform)
 {
-    for (unsigned i = 0; i < platform->compiler_count && platform->target->abi != NULL; i++)
+    for (unsigned i = 0; i < platform->compiler_count && platform->target->abi != NULL; i++) {
+        platform->sides[i].as_engine = g_hash_table_new(NULL, NULL);
         if (platform_engine_of(platform, i) < 0)
             platform->sides[platform->side_count++] = (Side){.name = ENGINE_NAME,
                                                              .family = FAMILY_ENGINE,
                                                              .variant = platform->sides[i].variant,
                                                              .accepted = ~(FeatureSet)0};
+    }
 }
 
 static bool has_own_compiler(const Platform *platform)
@@ -402,4 +404,12 @@ bool platforms_set_up(Host *host, Arena *arena, const Wishes *wishes, GPtrArray 
         note_lone_compiler(arena, wishes, platform, notes);
     }
     return true;
+}
+
+void platform_close(void *data)
+{
+    Platform *platform = data;
+
+    for (unsigned i = 0; i < platform->compiler_count; i++)
+        g_clear_pointer(&platform->sides[i].as_engine, g_hash_table_unref);
 }

@@ -44,6 +44,9 @@ bool targets_wished(const Wishes *wishes, GPtrArray *targets, GError **error);
 bool platforms_set_up(Host *host, Arena *arena, const Wishes *wishes, GPtrArray *platforms,
                       GPtrArray *notes, GError **error);
 
+/* Releases what is not in the arena. */
+void platform_close(void *platform);
+
 /* The engine that judges a side, or -1. */
 int platform_engine_of(const Platform *platform, unsigned side);
 /* The sides of this name: one compiler, the engines, or none. */

@@ -26,6 +26,7 @@ typedef struct {
     double timeout_s;             /* for one compile, or 0 for the host's */
     const Variant *variant;
     FeatureSet accepted;
+    GHashTable *as_engine; /* as in a Part; filled when a header is measured */
 } Side;
 
 bool side_parse(Arena *arena, const char *text, SideSpec *spec, GError **error);

@@ -142,6 +142,7 @@ bool headers_measure(Headers *headers, GHashTable *withheld, GError **error)
     TargetRun *results = headers->results;
     unsigned count = headers->outlines->len * platform->compiler_count;
     Measuring measuring = {headers, ARENA_NEW(results->arena, Arena *, count)};
+    g_autoptr(Layouts) layouts = layouts_new(platform->target);
 
     headers->comparisons = ARENA_NEW(results->arena, Comparison, headers->outlines->len);
     for (unsigned i = 0; i < headers->outlines->len; i++)
@@ -159,6 +160,9 @@ bool headers_measure(Headers *headers, GHashTable *withheld, GError **error)
             if (comparison->measures[side].prints[n] == PRINT_IS_FALSE)
                 withhold_calls(results, comparison, comparison->outline->entities[n], side,
                                withheld);
+        if (platform->sides[side].as_engine != NULL)
+            measures_confirm(&comparison->measures[side], comparison->outline, layouts,
+                             platform->sides[side].as_engine);
     }
     return true;
 }

@@ -93,7 +93,7 @@ bool takes_part(const Side *side, const Case *subject);
 bool makes_calls(const Side *side, const Case *subject);
 
 /* shape.c */
-void read_shapes(Side *side, const Plan *plan);
+void read_shapes(Side *side, const Side *engine, const Plan *plan); /* `engine` may be NULL */
 Shape *shape_of(const Side *side, const Type *type);
 const Bits *bits_of(const Side *side, const Type *type);
 size_t field_offset(const Side *side, const Type *record, unsigned field);

@@ -85,9 +85,15 @@ Plan read_plan(void)
     plan.cases = allocate(plan.case_count, sizeof(Case));
     for (unsigned i = 0; i < plan.case_count; i++)
         read_case(&text, &plan, &plan.cases[i]);
-    for (unsigned i = 0; i < plan.side_count; i++)
-        if (plan.sides[i].tables != NULL)
-            read_shapes(&plan.sides[i], &plan);
+    const Side *engine = NULL;
+
+    /* The engines are the last sides. */
+    for (Side *side = plan.sides + plan.side_count; side-- > plan.sides;) {
+        if (side->tables != NULL)
+            read_shapes(side, engine, &plan);
+        if (side->tables != NULL && side->is_engine)
+            engine = side;
+    }
     return plan;
 }
 

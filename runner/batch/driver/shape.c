@@ -44,7 +44,19 @@ static void digest_fields(const Side *side, const Type *record, Shape *shape)
             digest(shape, 256 * (uint64_t)i + shape->masks[i]);
 }
 
-void read_shapes(Side *side, const Plan *plan)
+static void digest_shape(const Side *side, const Type *type, Shape *shape)
+{
+    shape->digest = 0;
+    digest(shape, shape->size);
+    digest(shape, shape->align);
+    digest(shape, shape->value_bytes);
+    if (type->element != NULL)
+        digest(shape, shape_of(side, type->element)->digest);
+    if (type->kind == PLAN_RECORD)
+        digest_fields(side, type, shape);
+}
+
+void read_shapes(Side *side, const Side *engine, const Plan *plan)
 {
     const unsigned *facts = side->tables->facts;
     const void *const *masks = side->tables->masks;
@@ -61,17 +73,14 @@ void read_shapes(Side *side, const Plan *plan)
             shape->align = *facts++;
         }
         shape->value_bytes = type->kind == PLAN_LONG_DOUBLE ? *facts++ : shape->size;
-        digest(shape, shape->size);
-        digest(shape, shape->align);
-        digest(shape, shape->value_bytes);
-        if (type->element != NULL)
-            digest(shape, shape_of(side, type->element)->digest);
         if (type->kind == PLAN_RECORD) {
             shape->offsets = facts;
             facts += type->count - type->bit_field_count;
             shape->masks = type->bit_field_count > 0 ? *masks++ : NULL;
-            digest_fields(side, type, shape);
         }
+        if (shape->size == LAID_OUT_AS_ENGINE && engine != NULL)
+            *shape = *shape_of(engine, type);
+        digest_shape(side, type, shape);
     }
 }
 
