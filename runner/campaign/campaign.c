@@ -16,15 +16,6 @@ enum {
 };
 
 typedef struct {
-    const Checker *checker;
-    Arena *arena;
-    GArray *requests;
-    GThread *thread;
-    const Outcome *outcomes;
-    GError *error;
-} Wave;
-
-typedef struct {
     const Campaign *campaign;
     const Checker *checker;
     Ledger *ledger;
@@ -34,6 +25,17 @@ typedef struct {
     unsigned wave_cases;
     double cases_per_s; /* lately; 0 until it is known */
 } Loop;
+
+typedef struct {
+    const Loop *loop;
+    Arena *arena;
+    GPtrArray *cases;
+    Demand demand;
+    unsigned count; /* once the demand is met */
+    GThread *thread;
+    const Outcome *outcomes;
+    GError *error;
+} Wave;
 
 static double past_time(double time_s, double share_of_slack)
 {
@@ -48,10 +50,18 @@ double campaign_cutoff_s(double time_s)
 static void *check_wave(void *data)
 {
     Wave *wave = data;
+    const Loop *loop = wave->loop;
 
-    wave->outcomes =
-        checker_check(wave->checker, wave->arena, (const Request *)(void *)wave->requests->data,
-                      wave->requests->len, &wave->error);
+    if (!supply_meet(loop->supply, wave->arena, wave->demand, wave->cases, &wave->error))
+        return NULL;
+    Request *requests = ARENA_NEW(wave->arena, Request, wave->count);
+
+    /* A reduction confirms its own result. */
+    for (unsigned i = 0; i < wave->count; i++)
+        requests[i] =
+            (Request){wave->cases->pdata[i], supply_sides(loop->supply, wave->cases->pdata[i]),
+                      loop->triage ? DEPTH_SCREEN : DEPTH_CONFIRM};
+    wave->outcomes = checker_check(loop->checker, wave->arena, requests, wave->count, &wave->error);
     return NULL;
 }
 
@@ -60,7 +70,7 @@ static void wave_free(Wave *wave)
     if (wave->thread != NULL)
         g_thread_join(wave->thread);
     g_clear_error(&wave->error);
-    g_array_unref(wave->requests);
+    g_ptr_array_unref(wave->cases);
     arena_free(wave->arena);
     g_free(wave);
 }
@@ -80,27 +90,17 @@ static unsigned next_wave_cases(const Loop *loop, unsigned under_way)
     return room >= FIRST_WAVE_CASES ? (unsigned)MIN(room, loop->wave_cases) : 0;
 }
 
-/* Leaves `started` NULL when there is no more to check. */
-static bool start_wave(Loop *loop, unsigned under_way, Wave **started, GError **error)
+/* NULL when there is no more to check. */
+static Wave *start_wave(const Loop *loop, unsigned under_way)
 {
     g_autoptr(Wave) wave = g_new(Wave, 1);
-    g_autoptr(GPtrArray) cases = g_ptr_array_new();
 
-    *wave = (Wave){loop->checker, arena_new(), g_array_new(FALSE, FALSE, sizeof(Request))};
-    if (!supply_draw(loop->supply, wave->arena, next_wave_cases(loop, under_way), cases, error))
-        return false;
-    for (unsigned i = 0; i < cases->len; i++) {
-        /* A reduction confirms its own result. */
-        Request request = {cases->pdata[i], supply_sides(loop->supply, cases->pdata[i]),
-                           loop->triage ? DEPTH_SCREEN : DEPTH_CONFIRM};
-
-        g_array_append_val(wave->requests, request);
-    }
-    if (cases->len > 0) {
-        wave->thread = g_thread_new("wave", check_wave, wave);
-        *started = g_steal_pointer(&wave);
-    }
-    return true;
+    *wave = (Wave){loop, arena_new(), g_ptr_array_new()};
+    wave->demand =
+        supply_draw(loop->supply, wave->arena, next_wave_cases(loop, under_way), wave->cases);
+    wave->count = wave->cases->len + wave->demand.count;
+    wave->thread = g_thread_new("wave", check_wave, wave);
+    return wave->count > 0 ? g_steal_pointer(&wave) : NULL;
 }
 
 static bool digest_case(Loop *loop, const char *name, const Case *subject, const Outcome *outcome,
@@ -128,22 +128,21 @@ static bool digest_twins(Loop *loop, const Case *subject, const Outcome *outcome
     return true;
 }
 
-static bool digest_wave(Loop *loop, Wave *wave, GError **error)
+static bool digest_wave(Loop *loop, Wave *wave, bool is_last, GError **error)
 {
     g_thread_join(g_steal_pointer(&wave->thread));
     if (wave->outcomes == NULL) {
         g_propagate_error(error, g_steal_pointer(&wave->error));
+        if (loop->triage != NULL)
+            triage_stop(loop->triage);
         return false;
     }
-    for (unsigned i = 0; i < wave->requests->len; i++) {
-        const Case *subject = g_array_index(wave->requests, Request, i).subject;
-
-        if (!digest_twins(loop, subject, &wave->outcomes[i], error))
+    for (unsigned i = 0; i < wave->count; i++)
+        if (!digest_twins(loop, wave->cases->pdata[i], &wave->outcomes[i], error))
             return false;
-    }
     unsigned reductions = loop->triage ? triage_reduction_count(loop->triage) : 0;
 
-    if (loop->triage != NULL && !triage_work(loop->triage, error))
+    if (loop->triage != NULL && !triage_work(loop->triage, !is_last, error))
         return false;
     if (loop->triage == NULL || triage_reduction_count(loop->triage) - reductions <= FEW_REDUCTIONS)
         loop->wave_cases = MAX(loop->wave_cases, MIN(2 * loop->wave_cases, MAX_WAVE_CASES));
@@ -152,22 +151,21 @@ static bool digest_wave(Loop *loop, Wave *wave, GError **error)
 
 static bool run_waves(Loop *loop, GError **error)
 {
-    g_autoptr(Wave) next = NULL;
+    g_autoptr(Wave) next = start_wave(loop, 0);
 
-    if (!start_wave(loop, 0, &next, error))
-        return false;
     while (next != NULL) {
         g_autoptr(Wave) wave = g_steal_pointer(&next);
         double start_s = run_elapsed_s(loop->campaign->run);
 
-        if (!start_wave(loop, wave->requests->len, &next, error) || !digest_wave(loop, wave, error))
+        next = start_wave(loop, wave->count);
+        if (!digest_wave(loop, wave, next == NULL, error))
             return false;
-        double rate = wave->requests->len / (run_elapsed_s(loop->campaign->run) - start_s);
+        double rate = wave->count / (run_elapsed_s(loop->campaign->run) - start_s);
 
         /* A wave that was compiled during the last one's triage seems to take no time. */
         loop->cases_per_s = loop->cases_per_s == 0 ? rate : 2 / (1 / rate + 1 / loop->cases_per_s);
-        if (next == NULL && !start_wave(loop, 0, &next, error))
-            return false;
+        if (next == NULL)
+            next = start_wave(loop, 0);
     }
     return true;
 }

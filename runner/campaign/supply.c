@@ -13,6 +13,7 @@ struct Supply {
     Corpus *corpus; /* NULL without the guide */
     Guide *guide;
     GHashTable *twins; /* by the input case that is drawn: every ParsedCase that it stands for */
+    GAsyncQueue *turn; /* holds a token while no demand is open */
     bool has_begun;
     unsigned next_input, next_earlier, next_kept;
     uint64_t tried; /* of the generator's sequence */
@@ -101,8 +102,13 @@ Supply *supply_new(const Campaign *campaign, const Ledger *ledger)
 {
     Supply *supply = g_new(Supply, 1);
 
-    *supply = (Supply){campaign, ledger, usable_features(campaign), .twins = group_twins(campaign),
+    *supply = (Supply){campaign,
+                       ledger,
+                       usable_features(campaign),
+                       .twins = group_twins(campaign),
+                       .turn = g_async_queue_new(),
                        .left = campaign->fuzzing.count ? campaign->fuzzing.count : UINT64_MAX};
+    g_async_queue_push(supply->turn, supply);
     if (campaign->cases == NULL && campaign->fuzzing.is_guided)
         start_guide(supply);
     return supply;
@@ -113,6 +119,7 @@ void supply_free(Supply *supply)
     g_clear_pointer(&supply->guide, guide_free);
     g_clear_pointer(&supply->corpus, corpus_free);
     g_hash_table_unref(supply->twins);
+    g_async_queue_unref(supply->turn);
     g_free(supply);
 }
 
@@ -206,18 +213,12 @@ static void generate(Supply *supply, Arena *arena, const GArray *patterns, unsig
     }
 }
 
-static bool take_new(Supply *supply, Arena *arena, unsigned end, GPtrArray *cases, GError **error)
+static bool take_guided(Supply *supply, Arena *arena, Demand demand, GPtrArray *cases,
+                        GError **error)
 {
-    g_autoptr(GArray) patterns = g_array_new(FALSE, FALSE, sizeof(Pattern));
-    unsigned first = cases->len, count = (unsigned)MIN(end - first, supply->left);
+    unsigned first = cases->len;
 
-    supply->left -= count;
-    gather_patterns(supply->ledger, patterns);
-    if (supply->guide == NULL) {
-        generate(supply, arena, patterns, count, cases);
-        return true;
-    }
-    if (!guide_draw(supply->guide, arena, patterns, count, cases, error))
+    if (!guide_draw(supply->guide, arena, demand.patterns, demand.count, cases, error))
         return false;
     for (unsigned i = first; i < cases->len; i++)
         if (!corpus_offer(supply->corpus, cases->pdata[i], error))
@@ -225,8 +226,11 @@ static bool take_new(Supply *supply, Arena *arena, unsigned end, GPtrArray *case
     return true;
 }
 
-bool supply_draw(Supply *supply, Arena *arena, unsigned count, GPtrArray *cases, GError **error)
+Demand supply_draw(Supply *supply, Arena *arena, unsigned count, GPtrArray *cases)
 {
+    Demand demand = {0, g_array_new(FALSE, FALSE, sizeof(Pattern))};
+
+    g_async_queue_pop(supply->turn);
     if (!supply->has_begun)
         g_ptr_array_add(cases, (void *)supply->campaign->suite->stress_case);
     supply->has_begun = true;
@@ -234,10 +238,24 @@ bool supply_draw(Supply *supply, Arena *arena, unsigned count, GPtrArray *cases,
 
     if (supply->campaign->cases != NULL) {
         take_input(supply, end, cases);
-        return true;
+        return demand;
     }
     take_earlier(supply, arena, end, cases);
     if (supply->corpus != NULL)
         take_corpus(supply, end, cases);
-    return take_new(supply, arena, end, cases, error);
+    demand.count = (unsigned)MIN(end - cases->len, supply->left);
+    supply->left -= demand.count;
+    gather_patterns(supply->ledger, demand.patterns);
+    return demand;
+}
+
+bool supply_meet(Supply *supply, Arena *arena, Demand demand, GPtrArray *cases, GError **error)
+{
+    bool is_met = supply->guide == NULL || take_guided(supply, arena, demand, cases, error);
+
+    if (supply->guide == NULL)
+        generate(supply, arena, demand.patterns, demand.count, cases);
+    g_array_unref(demand.patterns);
+    g_async_queue_push(supply->turn, supply);
+    return is_met;
 }

@@ -11,8 +11,18 @@ Supply *supply_new(const Campaign *campaign, const Ledger *ledger);
 void supply_free(Supply *supply);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Supply, supply_free)
 
-/* Appends `count` cases, or as many as are left. They last as long as `arena` and the supply. */
-bool supply_draw(Supply *supply, Arena *arena, unsigned count, GPtrArray *cases, GError **error);
+/* The cases that are still to be made for a wave. */
+typedef struct {
+    unsigned count;
+    GArray *patterns; /* of the causes that were known when it was made */
+} Demand;
+
+/* Appends the cases at hand of the next `count`, or of as many as are left, and returns the demand
+ * for the rest. It waits until the demand before has been met. */
+Demand supply_draw(Supply *supply, Arena *arena, unsigned count, GPtrArray *cases);
+/* Appends new cases. It may run on another thread, and must follow each `supply_draw`. All cases
+ * last as long as `arena` and the supply. */
+bool supply_meet(Supply *supply, Arena *arena, Demand demand, GPtrArray *cases, GError **error);
 /* Of input cases that differ only in names, one is drawn. These are the ParsedCase that it stands
  * for, its own included; NULL for a case that is not from the input. */
 const GPtrArray *supply_twins(const Supply *supply, const Case *subject);

@@ -271,7 +271,7 @@ bool replay(Ledger *ledger, Triage *triage, Precedents precedents, GError **erro
             adopt_known(ledger, &replays[i]);
     for (unsigned i = 0; is_done && i < count; i++)
         is_done = replays[i].outcome == NULL || follow_up(ledger, triage, &replays[i], error);
-    is_done = is_done && (triage == NULL || triage_work(triage, error));
+    is_done = is_done && (triage == NULL || triage_work(triage, false, error));
     for (unsigned i = 0; i < count; i++) {
         if (replays[i].baseline != NULL)
             is_done = settle(arena, ledger, &replays[i], is_done ? error : NULL) && is_done;

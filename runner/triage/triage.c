@@ -5,6 +5,9 @@
 enum {
     MAX_REDUCTIONS = 12,  /* at a time: each may turn out to be the cause of those that wait */
     MAX_GENERATIONS = 12, /* far more than the causes that one case has */
+    /* A smaller round is mostly the compilers' start, and leaves cores idle. */
+    FULL_ROUND_REQUESTS = 64,
+    LEAST_ROUNDS = 8, /* before a pause, so that a lone reduction gets on too */
 };
 
 struct Triage {
@@ -13,6 +16,7 @@ struct Triage {
     const Platform *platform;
     GPtrArray *leads;
     unsigned origin_count, reduction_count;
+    unsigned round_requests; /* in the latest */
 };
 
 Triage *triage_new(Ledger *ledger)
@@ -184,6 +188,7 @@ static bool run_round(Triage *triage, GError **error)
     g_autoptr(GArray) proposed = g_array_new(FALSE, FALSE, sizeof(Request));
 
     propose(triage, proposed);
+    triage->round_requests = proposed->len;
     const Request *requests = (const Request *)(void *)proposed->data;
     const Outcome *outcomes =
         checker_check(triage->ledger->checker, arena, requests, proposed->len, error);
@@ -224,18 +229,24 @@ static void report_rest(Triage *triage)
     }
 }
 
-bool triage_work(Triage *triage, GError **error)
+void triage_stop(Triage *triage)
 {
-    bool is_done = true;
-
-    while (is_done && triage->leads->len > 0)
-        is_done = run_round(triage, error);
-    if (!is_done) {
-        triage->ledger->deadline_s = 0;
-        report_rest(triage);
-    }
+    triage->ledger->deadline_s = 0;
+    report_rest(triage);
     g_ptr_array_set_size(triage->leads, 0);
+}
+
+bool triage_work(Triage *triage, bool may_pause, GError **error)
+{
+    for (unsigned rounds = 0; triage->leads->len > 0; rounds++) {
+        if (may_pause && rounds >= LEAST_ROUNDS && triage->round_requests < FULL_ROUND_REQUESTS)
+            return true;
+        if (!run_round(triage, error)) {
+            triage_stop(triage);
+            return false;
+        }
+    }
     for (unsigned i = 0; i < triage->ledger->causes->len; i++)
         g_hash_table_remove_all(((Cause *)triage->ledger->causes->pdata[i])->origins);
-    return is_done;
+    return true;
 }

@@ -17,8 +17,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Triage, triage_free)
  * be NULL. */
 void triage_add(Triage *triage, const Case *subject, const Outcome *outcome, const char *function,
                 bool *is_explained);
-/* Works until every case that was added is accounted for. If it is stopped, it reports those that
- * are left as they stand. */
-bool triage_work(Triage *triage, GError **error);
+/* Works until every case that was added is accounted for; or, if it `may_pause`, until the rest had
+ * better share their rounds with the next cases. If it fails, it has done a `triage_stop`. */
+bool triage_work(Triage *triage, bool may_pause, GError **error);
+/* Reports the cases that are left as they stand. */
+void triage_stop(Triage *triage);
 
 unsigned triage_reduction_count(const Triage *triage);
