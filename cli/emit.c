@@ -153,7 +153,7 @@ static bool write_suite(const Options *options, const GArray *files, GError **er
     for (unsigned i = 0; i < files->len; i++) {
         SuiteFile file = g_array_index(files, SuiteFile, i);
 
-        if (!save_text(in_folder(options, file.path), file.text, error))
+        if (!write_text(in_folder(options, file.path), file.text, error))
             return false;
     }
     return exists(list) || save_text(list, EXPECTED_FAILURES_TEXT, error);

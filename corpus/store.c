@@ -79,6 +79,12 @@ static bool write_file(const char *path, const char *text, GFileSetContentsFlags
            FAIL(error, ERROR_ENVIRONMENT, "%s", cause->message);
 }
 
+bool write_text(const char *path, const char *text, GError **error)
+{
+    return write_file(path, text,
+                      G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, error);
+}
+
 bool save_text(const char *path, const char *text, GError **error)
 {
     /* A link is written through, and a device or a pipe such as /dev/stdout is not replaced. */

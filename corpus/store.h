@@ -32,6 +32,8 @@ bool store_write_folder(const Store *store, const char *name, const NamedText *f
 
 /* For a file anywhere. */
 bool save_text(const char *path, const char *text, GError **error);
+/* For what can be made again: it does not wait for the disk. */
+bool write_text(const char *path, const char *text, GError **error);
 bool make_folder(const char *path, GError **error);
 void remove_tree(const char *path);
 /* For sorting pointers to strings. */
