@@ -110,7 +110,7 @@ Status run_campaigns(const Session *session, const Options *options, Run *run,
     if (store == NULL)
         return STATUS_BROKEN;
     g_autoptr(Run) earlier = cases ? NULL : load_earlier(options->out);
-    Campaign common = {.suite = &CALL_SUITE,
+    Campaign common = {.suite = options->wishes.suite,
                        .run = run,
                        .store = store,
                        .reduces = options->reduces,

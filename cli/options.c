@@ -260,7 +260,7 @@ static bool interpret(Arena *arena, const Typed *typed, Options *options, GError
 
     *options = (Options){
         .arena = arena,
-        .wishes = {keep(arena, typed->targets), keep(arena, typed->compilers),
+        .wishes = {&CALL_SUITE, keep(arena, typed->targets), keep(arena, typed->compilers),
                    keep(arena, typed->runs), keep(arena, typed->links),
                    arena_strdup(arena, typed->against),
                    .verifies_features = typed->baseline != NULL || typed->against != NULL},

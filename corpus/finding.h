@@ -35,7 +35,7 @@ typedef struct {
     const char *side;
     const char *version;        /* NULL for the engine */
     const char *const *command; /* with INPUT_WORD and OUTPUT_WORD in place of the files */
-    const char *output_suffix;
+    const char *source_suffix, *output_suffix;
     const char *runtime;  /* a library to link with, or NULL */
     const char *assembly; /* of its function, or NULL */
 } Build;

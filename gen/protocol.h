@@ -1,7 +1,7 @@
 /* What passes between crosscall and the driver, which includes this file: it stays plain C.
  *
  * The plan is a text of numbers:
- *   sides:  count, then for each   is_engine variant vector_bytes
+ *   sides:  count, then for each   is_engine variant vector_bytes manners
  *   types:  count, then for each   kind count element, and for a record each field's type
  *   cases:  count, then for each   value_count, and for each value
  *                                  type slot wide_slot narrowing path_length path...
@@ -43,6 +43,14 @@ typedef struct {
     void (*const *callers)(void);
     void (*const *callees)(void);
 } SideTables;
+
+/* How a side departs from the above, as bits. */
+typedef enum {
+    /* Its symbol is a `void (SideTables *)` that sets the four pointers. */
+    FILLS_TABLES = 1 << 0,
+    /* It sends and receives a narrow integer at `slot`, like any other value. */
+    KEEPS_NARROW = 1 << 1,
+} Manners;
 
 typedef enum {
     PLAN_BYTES,

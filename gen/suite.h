@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gen/coverage.h"
+#include "gen/language.h"
 #include "gen/protocol.h"
 #include "gen/random.h"
 #include "gen/table.h"
@@ -30,6 +31,21 @@ typedef struct {
     bool is_optimized;
     GHashTable *as_engine; /* the Types that it is known to lay out as the engine does, or NULL */
 } Part;
+
+/* Writes a suite's cases in one language. */
+typedef struct {
+    FeatureSet features; /* that the language has at all */
+    /* Why it has no words for a case with only those features, or NULL. The function may be NULL.
+     */
+    const char *(*cannot_express)(const Target *target, const Case *subject);
+    /* A file that any working compiler takes, and what to append to it that compiles only if the
+     * compiler has a feature. A feature with nothing to append is taken for granted. */
+    const char *trivial_source;
+    void (*emit_probe)(GString *out, Feature feature, const char *name);
+
+    void (*emit_source)(GString *out, const Script *script, const Part *part);
+    Manners manners;
+} Emitter;
 
 /* The two buffers of a test program. */
 typedef struct {
@@ -89,6 +105,7 @@ typedef struct {
     Scope scope;
     Symptom symptom;
     bool caller_is_engine, callee_is_engine;
+    Language caller_language, callee_language; /* C for the engine */
     Syntax syntax;
     bool scrambles; /* registers before the call, where one holds the right value by luck */
 } Showing;
@@ -99,6 +116,7 @@ typedef struct {
     const char *caller, *callee;
     const char *engine;                            /* assembly */
     const char *caller_function, *callee_function; /* whose assembly is worth reading, or NULL */
+    const char *main; /* plain C for the linking compiler, where the caller's file cannot hold it */
 } Sources;
 
 typedef struct {
@@ -154,7 +172,8 @@ typedef struct {
                             unsigned count);
     /* The types and cases of the plan. */
     Buffers (*emit_plan)(GString *out, const Script *script);
-    void (*emit_source)(GString *out, const Script *script, const Part *part);
+    /* NULL if the suite cannot be written in the language. */
+    const Emitter *(*emitter)(Language language);
     void (*emit_engine)(GString *out, const Script *script, const Part *part,
                         const Variant *variant);
 

@@ -13,16 +13,20 @@ const NamedText *reproducer_files(Arena *arena, const Finding *finding,
 {
     g_autofree char *script = reproducer_script(finding, reproducer);
     const Sources *sources = &reproducer->sources;
-    NamedText files[] = {
+    const NamedText all[] = {
         {DECLARATION_FILE, sources->header},
-        {"caller.c", sources->caller},
-        {"callee.c", sources->callee},
+        {JOIN(arena, "caller", reproducer->caller.source_suffix), sources->caller},
+        {JOIN(arena, "callee", reproducer->callee.source_suffix), sources->callee},
+        {"main.c", sources->main},
+        {"engine.s", sources->engine},
         {"repro.sh", arena_strdup(arena, script)},
-        {sources->engine ? "engine.s" : NULL, sources->engine},
-        {NULL, NULL},
     };
+    NamedText *files = ARENA_NEW(arena, NamedText, G_N_ELEMENTS(all) + 1), *end = files;
 
-    return arena_memdup(arena, files, sizeof files);
+    for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
+        if (all[i].text != NULL)
+            *end++ = all[i];
+    return files;
 }
 
 bool save_finding(const Store *store, const Finding *finding, GError **error)

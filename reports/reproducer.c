@@ -13,12 +13,12 @@ static const char HEAD[] =
 
 static const char REJECTION_CHECK[] =
     "for file in caller callee; do\n"
-    "    compile_caller \"$here/$file.c\" \"$work/$file%s\" || exit 1\n"
+    "    compile_caller \"$here/$file%s\" \"$work/$file%s\" || exit 1\n"
     "done\n";
 
 static const char CRASH_CHECK[] =
     "for file in caller callee; do\n"
-    "    compile_caller \"$here/$file.c\" \"$work/$file%s\" 2>\"$work/log\"\n"
+    "    compile_caller \"$here/$file%s\" \"$work/$file%s\" 2>\"$work/log\"\n"
     "    status=$?\n"
     "    cat \"$work/log\" >&2\n"
     "    if [ $status -eq 124 ] || [ $status -gt 128 ] ||\n"
@@ -99,11 +99,12 @@ static bool compiles_callee(const Finding *finding, const Reproducer *reproducer
 
 static void append_libraries(GString *out, const Finding *finding, const Reproducer *reproducer)
 {
-    const char *library =
-        reproducer->caller.runtime ? reproducer->caller.runtime : reproducer->callee.runtime;
+    const char *one = reproducer->caller.runtime, *other = reproducer->callee.runtime;
 
-    if (library != NULL)
-        append_words(g_string_append_c(out, ' '), (const char *const[]){library, NULL}, "", "");
+    if (one != NULL)
+        append_words(g_string_append_c(out, ' '), (const char *const[]){one, NULL}, "", "");
+    if (other != NULL && g_strcmp0(one, other) != 0)
+        append_words(g_string_append_c(out, ' '), (const char *const[]){other, NULL}, "", "");
     g_string_append(out, finding->features & HAS(ATOMIC) ? " -latomic" : "");
 }
 
@@ -118,7 +119,7 @@ char *reproducer_script(const Finding *finding, const Reproducer *reproducer)
     if (kind_is_compilers(finding->kind)) {
         g_string_append_printf(g_string_append_c(out, '\n'),
                                finding->kind == KIND_REJECTION ? REJECTION_CHECK : CRASH_CHECK,
-                               caller->output_suffix);
+                               caller->source_suffix, caller->output_suffix);
         if (gives_assembly(caller)) {
             append_linker(out, reproducer);
             g_string_append(g_string_append_c(out, '\n'), ASSEMBLY_CHECK);
@@ -130,13 +131,14 @@ char *reproducer_script(const Finding *finding, const Reproducer *reproducer)
     append_linker(out, reproducer);
     append_function(out, "run_test", "RUN", timeout, reproducer->run, "\"$1\"", "\"$1\"");
     g_string_append_printf(out,
-                           "\ncompile_caller \"$here/caller.c\" \"$work/caller%s\" || exit 125\n",
-                           caller->output_suffix);
+                           "\ncompile_caller \"$here/caller%s\" \"$work/caller%s\" || exit 125\n",
+                           caller->source_suffix, caller->output_suffix);
     if (compiles_callee(finding, reproducer))
         g_string_append_printf(out,
-                               "compile_callee \"$here/callee.c\" \"$work/callee%s\" || exit 125\n",
-                               callee->output_suffix);
-    g_string_append_printf(out, "link_test \"$work\"/calle*%s -o \"$work/test\"",
+                               "compile_callee \"$here/callee%s\" \"$work/callee%s\" || exit 125\n",
+                               callee->source_suffix, callee->output_suffix);
+    g_string_append_printf(out, "link_test \"$work\"/calle*%s%s -o \"$work/test\"",
+                           reproducer->sources.main ? " \"$here/main.c\"" : "",
                            reproducer->sources.engine ? " \"$here/engine.s\"" : "");
     append_libraries(out, finding, reproducer);
     g_string_append(out, " || exit 125\nrun_test \"$work/test\"\n"
@@ -150,17 +152,21 @@ void append_reproducer_commands(GString *out, const Finding *finding)
     const Reproducer *reproducer = finding->reproducer;
     g_autofree char *caller = g_strconcat("caller", reproducer->caller.output_suffix, NULL);
     g_autofree char *callee = g_strconcat("callee", reproducer->callee.output_suffix, NULL);
+    g_autofree char *caller_source = g_strconcat("caller", reproducer->caller.source_suffix, NULL);
+    g_autofree char *callee_source = g_strconcat("callee", reproducer->callee.source_suffix, NULL);
     bool has_callee = compiles_callee(finding, reproducer);
 
-    append_words(out, reproducer->caller.command, "caller.c", caller);
+    append_words(out, reproducer->caller.command, caller_source, caller);
     if (has_callee)
-        append_words(g_string_append_c(out, '\n'), reproducer->callee.command, "callee.c", callee);
+        append_words(g_string_append_c(out, '\n'), reproducer->callee.command, callee_source,
+                     callee);
     g_string_append_c(out, '\n');
     if (kind_is_compilers(finding->kind))
         return;
     append_words(out, reproducer->link, "", "");
-    g_string_append_printf(out, " %s%s%s%s -o test", caller, has_callee ? " " : "",
-                           has_callee ? callee : "", reproducer->sources.engine ? " engine.s" : "");
+    g_string_append_printf(out, " %s%s%s%s%s -o test", caller, has_callee ? " " : "",
+                           has_callee ? callee : "", reproducer->sources.main ? " main.c" : "",
+                           reproducer->sources.engine ? " engine.s" : "");
     append_libraries(out, finding, reproducer);
     append_words(g_string_append_c(out, '\n'), reproducer->run, "", "");
     g_string_append(out, reproducer->run[0] ? " ./test\n" : "./test\n");

@@ -24,6 +24,8 @@ const Case *call_decode(Arena *arena, const Target *target, const Code *code, co
 const Script *call_script(Arena *arena, const Target *target, const Case *const *cases,
                           unsigned count);
 Buffers call_emit_plan(GString *out, const Script *script);
+const Emitter *call_emitter(Language language);
+void call_emit_probe(GString *out, Feature feature, const char *name);
 void call_emit_source(GString *out, const Script *script, const Part *part);
 void call_emit_engine(GString *out, const Script *script, const Part *part, const Variant *variant);
 const char *call_describe(Arena *arena, const Case *subject, const Failure *failure);

@@ -22,176 +22,176 @@ typedef struct {
     GHashTable *objects;  /* their names */
     CallText *calls;      /* by case */
     const char **callers; /* by case */
-} Emitter;
+} Writer;
 
 /* An object of the type at this place. Where it can be declared, it compiles faster than a cast. */
-static const char *in_buffer(Emitter *emitter, const char *type, const char *buffer, uint64_t slot)
+static const char *in_buffer(Writer *writer, const char *type, const char *buffer, uint64_t slot)
 {
-    Arena *arena = emitter->arena;
+    Arena *arena = writer->arena;
     const char *offset = arena_number(arena, slot);
 
-    if (emitter->part->syntax != SYNTAX_GNU)
+    if (writer->part->syntax != SYNTAX_GNU)
         return JOIN(arena, "(*(", type, " *)(crosscall_", buffer, " + ", offset, "))");
     char *name = g_strdelimit((char *)JOIN(arena, buffer, offset, "_", type), " *()", '_');
 
-    if (g_hash_table_add(emitter->objects, name))
-        APPEND(emitter->out, "extern ", type, " ", name, " __asm__(\"crosscall_", buffer, "_",
+    if (g_hash_table_add(writer->objects, name))
+        APPEND(writer->out, "extern ", type, " ", name, " __asm__(\"crosscall_", buffer, "_",
                offset, "\");\n");
     return name;
 }
 
 /* va_arg is much code. Unless it is optimised, that of a plain scalar is the same everywhere. */
-static const char *shared_reader(Emitter *emitter, const VarargSpellings *varargs, TypeId id)
+static const char *shared_reader(Writer *writer, const VarargSpellings *varargs, TypeId id)
 {
-    const Type *type = emitter->script->types[id - 1].type;
+    const Type *type = writer->script->types[id - 1].type;
 
-    if (emitter->part->syntax != SYNTAX_GNU || emitter->part->is_optimized ||
+    if (writer->part->syntax != SYNTAX_GNU || writer->part->is_optimized ||
         type->kind != TYPE_SCALAR || type->features & ~ORDINARY_FEATURES)
         return NULL;
-    const char *spelling = printer_type(emitter->printer, type);
-    const char *name = JOIN(emitter->arena, "next", arena_number(emitter->arena, id));
+    const char *spelling = printer_type(writer->printer, type);
+    const char *name = JOIN(writer->arena, "next", arena_number(writer->arena, id));
 
-    if (!emitter->has_reader[id - 1])
-        g_string_append_printf(emitter->out, "static %s %s(%s *more) { return %s(*more, %s); }\n",
+    if (!writer->has_reader[id - 1])
+        g_string_append_printf(writer->out, "static %s %s(%s *more) { return %s(*more, %s); }\n",
                                spelling, name, varargs->list, varargs->arg, spelling);
-    emitter->has_reader[id - 1] = true;
+    writer->has_reader[id - 1] = true;
     return name;
 }
 
-static CallText prepare_call(Emitter *emitter, const ScriptCase *subject)
+static CallText prepare_call(Writer *writer, const ScriptCase *subject)
 {
     const Signature *signature = subject->signature;
-    const Abi *abi = emitter->script->target->abi;
+    const Abi *abi = writer->script->target->abi;
     const VarargSpellings *builtins = abi ? abi->varargs : &DEFAULT_VARARGS;
-    Operands *operands = ARENA_NEW(emitter->arena, Operands, signature->value_count);
+    Operands *operands = ARENA_NEW(writer->arena, Operands, signature->value_count);
 
     for (unsigned i = 0; i < signature->value_count; i++) {
         const ScriptValue *value = &subject->values[i];
         const Narrow *narrow = operands[i].narrow = &value->narrow;
-        const char *type = printer_type(emitter->printer, signature->values[i].type);
+        const char *type = printer_type(writer->printer, signature->values[i].type);
 
         if (value->type != 0) {
-            operands[i].sent = in_buffer(emitter, type, "in", value->slot);
-            operands[i].received = in_buffer(emitter, type, "out", value->slot);
+            operands[i].sent = in_buffer(writer, type, "in", value->slot);
+            operands[i].received = in_buffer(writer, type, "out", value->slot);
         }
         if (narrow->narrowing != NARROW_NONE) {
-            operands[i].wide_sent = in_buffer(emitter, narrow->wide_type, "in", value->wide_slot);
+            operands[i].wide_sent = in_buffer(writer, narrow->wide_type, "in", value->wide_slot);
             operands[i].wide_received =
-                in_buffer(emitter, narrow->wide_type, "out", value->wide_slot);
+                in_buffer(writer, narrow->wide_type, "out", value->wide_slot);
         }
         if (i >= signature->first_variadic)
-            operands[i].reader = shared_reader(emitter, builtins, value->type);
-        else if (value->is_bulky && emitter->part->syntax == SYNTAX_GNU)
+            operands[i].reader = shared_reader(writer, builtins, value->type);
+        else if (value->is_bulky && writer->part->syntax == SYNTAX_GNU)
             operands[i].copier = "copy";
     }
-    return (CallText){emitter->out,
-                      emitter->arena,
-                      emitter->printer,
+    return (CallText){writer->out,
+                      writer->arena,
+                      writer->printer,
                       NAMES_OURS,
-                      emitter->part->syntax == SYNTAX_GNU ? builtins : &STANDARD_VARARGS,
+                      writer->part->syntax == SYNTAX_GNU ? builtins : &STANDARD_VARARGS,
                       signature,
                       operands};
 }
 
-static const char *field_name(Emitter *emitter, const ScriptType *record, unsigned field)
+static const char *field_name(Writer *writer, const ScriptType *record, unsigned field)
 {
-    return print_field_name(emitter->arena, NAMES_OURS, record->fields.items[field].member, field);
+    return print_field_name(writer->arena, NAMES_OURS, record->fields.items[field].member, field);
 }
 
-static bool is_as_engine(const Emitter *emitter, const ScriptType *type)
+static bool is_as_engine(const Writer *writer, const ScriptType *type)
 {
-    return emitter->part->as_engine != NULL &&
-           g_hash_table_contains(emitter->part->as_engine, type->type);
+    return writer->part->as_engine != NULL &&
+           g_hash_table_contains(writer->part->as_engine, type->type);
 }
 
-static void emit_type(Emitter *emitter, TypeId id)
+static void emit_type(Writer *writer, TypeId id)
 {
-    const ScriptType *type = &emitter->script->types[id - 1];
-    const char *name = printer_declaration(emitter->printer, type->type, "");
+    const ScriptType *type = &writer->script->types[id - 1];
+    const char *name = printer_declaration(writer->printer, type->type, "");
 
     /* A compiler that only warns that it ignores the attribute must refuse the case instead. */
     if (type->type->is_transparent && type->fields.count > 0)
-        g_string_append_printf(emitter->out,
+        g_string_append_printf(writer->out,
                                "int needs_transparent_union_%s(%s); enum { shows_%s = sizeof "
                                "needs_transparent_union_%s(((%s *)0)->a) };\n",
                                name, name, name, name, name);
-    if (!type->has_bit_fields || is_as_engine(emitter, type))
+    if (!type->has_bit_fields || is_as_engine(writer, type))
         return;
-    g_string_append_printf(emitter->out, "static const %s masks%u[] = {", name, id);
+    g_string_append_printf(writer->out, "static const %s masks%u[] = {", name, id);
     for (unsigned i = 0; i < type->fields.count; i++)
         if (type->field_types[i] == 0)
-            g_string_append_printf(emitter->out, "{.%s = -1}, ", field_name(emitter, type, i));
-    g_string_append(emitter->out, "};\n");
+            g_string_append_printf(writer->out, "{.%s = -1}, ", field_name(writer, type, i));
+    g_string_append(writer->out, "};\n");
 }
 
-static void mark_case(Emitter *emitter, unsigned index)
+static void mark_case(Writer *writer, unsigned index)
 {
-    g_string_append_printf(emitter->out, "#line 1 \"" CASE_MARK "%u\"\n", index);
+    g_string_append_printf(writer->out, "#line 1 \"" CASE_MARK "%u\"\n", index);
 }
 
-static const char *callee_name(Emitter *emitter, unsigned index)
+static const char *callee_name(Writer *writer, unsigned index)
 {
-    return JOIN(emitter->arena, CASE_MARK, arena_number(emitter->arena, index), "_callee");
+    return JOIN(writer->arena, CASE_MARK, arena_number(writer->arena, index), "_callee");
 }
 
-static void emit_callee(Emitter *emitter, unsigned index)
+static void emit_callee(Writer *writer, unsigned index)
 {
     g_autoptr(GArray) new_types = g_array_new(FALSE, FALSE, sizeof(TypeId));
 
-    mark_case(emitter, index);
-    script_mark_types(emitter->script, index, emitter->has_type, new_types);
+    mark_case(writer, index);
+    script_mark_types(writer->script, index, writer->has_type, new_types);
     for (unsigned i = 0; i < new_types->len; i++)
-        emit_type(emitter, g_array_index(new_types, TypeId, i));
-    emitter->calls[index] = prepare_call(emitter, &emitter->script->cases[index]);
-    g_string_append(emitter->out, "static ");
-    append_callee(&emitter->calls[index], callee_name(emitter, index));
+        emit_type(writer, g_array_index(new_types, TypeId, i));
+    writer->calls[index] = prepare_call(writer, &writer->script->cases[index]);
+    g_string_append(writer->out, "static ");
+    append_callee(&writer->calls[index], callee_name(writer, index));
 }
 
 /* Its name has the mark of each of its cases, or of the first where C11 5.2.4.1 limits names. */
-static void emit_caller(Emitter *emitter, const unsigned *cases, unsigned count)
+static void emit_caller(Writer *writer, const unsigned *cases, unsigned count)
 {
     g_autoptr(GString) marks = g_string_new(NULL);
 
-    for (unsigned i = 0; i < (emitter->part->syntax == SYNTAX_GNU ? count : 1); i++)
+    for (unsigned i = 0; i < (writer->part->syntax == SYNTAX_GNU ? count : 1); i++)
         g_string_append_printf(marks, CASE_MARK "%u_", cases[i]);
-    const char *name = arena_printf(emitter->arena, "%scaller", marks->str);
+    const char *name = arena_printf(writer->arena, "%scaller", marks->str);
 
-    g_string_append_printf(emitter->out, "static void %s(void)\n{\nswitch (crosscall_case) {\n",
+    g_string_append_printf(writer->out, "static void %s(void)\n{\nswitch (crosscall_case) {\n",
                            name);
     for (unsigned i = 0; i < count; i++) {
-        const CallText *call = &emitter->calls[cases[i]];
+        const CallText *call = &writer->calls[cases[i]];
         const char *pointer =
-            emitter->part->syntax == SYNTAX_GNU
-                ? JOIN(emitter->arena, "__typeof__(&", callee_name(emitter, cases[i]), ")")
-                : printer_function(emitter->printer, call->signature, "(*)");
+            writer->part->syntax == SYNTAX_GNU
+                ? JOIN(writer->arena, "__typeof__(&", callee_name(writer, cases[i]), ")")
+                : printer_function(writer->printer, call->signature, "(*)");
 
-        mark_case(emitter, cases[i]);
-        g_string_append_printf(emitter->out, "case %u: {\n", cases[i]);
-        append_call(call, arena_printf(emitter->arena, "((%s)crosscall_callee)", pointer));
-        g_string_append(emitter->out, "break; }\n");
-        emitter->callers[cases[i]] = name;
+        mark_case(writer, cases[i]);
+        g_string_append_printf(writer->out, "case %u: {\n", cases[i]);
+        append_call(call, arena_printf(writer->arena, "((%s)crosscall_callee)", pointer));
+        g_string_append(writer->out, "break; }\n");
+        writer->callers[cases[i]] = name;
     }
-    g_string_append(emitter->out, "}\n}\n");
+    g_string_append(writer->out, "}\n}\n");
 }
 
-static void emit_callers(Emitter *emitter)
+static void emit_callers(Writer *writer)
 {
     unsigned waiting[CALLS_PER_CALLER], count = 0;
 
-    for (unsigned i = 0; i < emitter->script->case_count; i++) {
-        if (!emitter->part->includes[i])
+    for (unsigned i = 0; i < writer->script->case_count; i++) {
+        if (!writer->part->includes[i])
             continue;
-        if (emitter->script->cases[i].needs_own_caller)
-            emit_caller(emitter, &i, 1);
+        if (writer->script->cases[i].needs_own_caller)
+            emit_caller(writer, &i, 1);
         else
             waiting[count++] = i;
         if (count == CALLS_PER_CALLER) {
-            emit_caller(emitter, waiting, count);
+            emit_caller(writer, waiting, count);
             count = 0;
         }
     }
     if (count > 0)
-        emit_caller(emitter, waiting, count);
+        emit_caller(writer, waiting, count);
 }
 
 /* C11 6.7.2.1 leaves a compiler no choice here, so it need not be asked. */
@@ -200,41 +200,41 @@ static bool starts_record(const Field *field)
     return field->via == NULL && (field->index == 0 || field->owner->kind == TYPE_UNION);
 }
 
-static void emit_facts(Emitter *emitter, const ScriptType *type)
+static void emit_facts(Writer *writer, const ScriptType *type)
 {
-    bool is_gnu = emitter->part->syntax == SYNTAX_GNU;
-    const char *name = printer_type(emitter->printer, type->type);
+    bool is_gnu = writer->part->syntax == SYNTAX_GNU;
+    const char *name = printer_type(writer->printer, type->type);
 
-    APPEND(emitter->out, "sizeof(", name, "),",
-           alignment_of(emitter->arena, emitter->script->target, type->type, name,
-                        emitter->part->syntax),
-           ",");
+    APPEND(
+        writer->out, "sizeof(", name, "),",
+        alignment_of(writer->arena, writer->script->target, type->type, name, writer->part->syntax),
+        ",");
     if (type->kind == PLAN_LONG_DOUBLE)
-        g_string_append(emitter->out, LONG_DOUBLE_VALUE_BYTES ",");
+        g_string_append(writer->out, LONG_DOUBLE_VALUE_BYTES ",");
     for (unsigned i = 0; i < type->fields.count; i++) {
         if (type->field_types[i] == 0)
             continue;
         if (starts_record(&type->fields.items[i]))
-            g_string_append(emitter->out, "0,");
+            g_string_append(writer->out, "0,");
         else
-            APPEND(emitter->out, is_gnu ? "__builtin_" : "", "offsetof(", name, ",",
-                   field_name(emitter, type, i), "),");
+            APPEND(writer->out, is_gnu ? "__builtin_" : "", "offsetof(", name, ",",
+                   field_name(writer, type, i), "),");
     }
 }
 
 /* Each table ends in a spare entry, so that none is empty. */
-static void emit_tables(Emitter *emitter)
+static void emit_tables(Writer *writer)
 {
-    const Script *script = emitter->script;
-    GString *out = emitter->out;
+    const Script *script = writer->script;
+    GString *out = writer->out;
 
     g_string_append(out, "#line 1 \"tables\"\nstatic const unsigned facts[] = {\n");
     for (unsigned i = 0; i < script->type_count; i++) {
         const ScriptType *type = &script->types[i];
-        bool is_known = is_as_engine(emitter, type);
+        bool is_known = is_as_engine(writer, type);
 
-        if (emitter->has_type[i] && type->kind != PLAN_ARRAY && !is_known)
-            emit_facts(emitter, type);
+        if (writer->has_type[i] && type->kind != PLAN_ARRAY && !is_known)
+            emit_facts(writer, type);
         else
             for (unsigned n = 0, count = script_fact_count(type); n < count; n++)
                 g_string_append(out,
@@ -245,21 +245,20 @@ static void emit_tables(Emitter *emitter)
     for (unsigned i = 0; i < script->type_count; i++)
         if (script->types[i].has_bit_fields)
             g_string_append_printf(out,
-                                   emitter->has_type[i] && !is_as_engine(emitter, &script->types[i])
+                                   writer->has_type[i] && !is_as_engine(writer, &script->types[i])
                                        ? "masks%u,\n"
                                        : "0, /* %u */\n",
                                    i + 1);
     g_string_append(out, "0};\nstatic Function *const callers[] = {\n");
     for (unsigned i = 0; i < script->case_count; i++)
-        g_string_append_printf(out, "%s,\n", emitter->callers[i] ? emitter->callers[i] : "0");
+        g_string_append_printf(out, "%s,\n", writer->callers[i] ? writer->callers[i] : "0");
     g_string_append(out, "0};\nstatic Function *const callees[] = {\n");
     for (unsigned i = 0; i < script->case_count; i++)
         g_string_append_printf(
-            out, emitter->callers[i] ? "(Function *)" CASE_MARK "%u_callee,\n" : "0, /* %u */\n",
-            i);
+            out, writer->callers[i] ? "(Function *)" CASE_MARK "%u_callee,\n" : "0, /* %u */\n", i);
     g_string_append_printf(
         out, "0};\nconst void *const " SIDE_SYMBOL "%u[] = {facts, masks, callers, callees};\n",
-        emitter->part->side);
+        writer->part->side);
 }
 
 void call_emit_source(GString *out, const Script *script, const Part *part)
@@ -267,16 +266,16 @@ void call_emit_source(GString *out, const Script *script, const Part *part)
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(Printer) printer = printer_new(out, NAMES_OURS);
     g_autoptr(GHashTable) objects = g_hash_table_new(g_str_hash, g_str_equal);
-    Emitter emitter = {out,
-                       arena,
-                       printer,
-                       script,
-                       part,
-                       ARENA_NEW(arena, bool, script->type_count),
-                       ARENA_NEW(arena, bool, script->type_count),
-                       objects,
-                       ARENA_NEW(arena, CallText, script->case_count),
-                       ARENA_NEW(arena, const char *, script->case_count)};
+    Writer writer = {out,
+                     arena,
+                     printer,
+                     script,
+                     part,
+                     ARENA_NEW(arena, bool, script->type_count),
+                     ARENA_NEW(arena, bool, script->type_count),
+                     objects,
+                     ARENA_NEW(arena, CallText, script->case_count),
+                     ARENA_NEW(arena, const char *, script->case_count)};
 
     if (part->syntax == SYNTAX_STANDARD)
         g_string_append(out, "#include <float.h>\n#include <stdarg.h>\n#include <stddef.h>\n");
@@ -288,7 +287,7 @@ void call_emit_source(GString *out, const Script *script, const Part *part)
                          "extern char crosscall_in[], crosscall_out[];\n");
     for (unsigned i = 0; i < script->case_count; i++)
         if (part->includes[i])
-            emit_callee(&emitter, i);
-    emit_callers(&emitter);
-    emit_tables(&emitter);
+            emit_callee(&writer, i);
+    emit_callers(&writer);
+    emit_tables(&writer);
 }

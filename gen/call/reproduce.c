@@ -2,9 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "gen/call/reproduce.h"
-
-#define CALLER_FUNCTION "call_it"
+#include "gen/call/language.h"
 
 static const char HELPERS[] =
     "static int failures;\n"
@@ -143,11 +141,11 @@ static void expect_either_extension(const Reproducer *reproducer, const Operands
                            operands->wide_received, type, operands->wide_sent);
 }
 
-void reproduce_value(const Reproducer *reproducer, unsigned value, bool engine_receives)
+void reproduce_value(const Reproducer *reproducer, unsigned value, bool is_received_plainly)
 {
     const Operands *operands = &reproducer->operands[value];
     const Narrow *narrow = operands->narrow;
-    bool is_widened = narrow->narrowing != NARROW_NONE && !engine_receives;
+    bool is_widened = narrow->narrowing != NARROW_NONE && !is_received_plainly;
     size_t checked = reproducer->checks->len;
 
     g_string_append_printf(reproducer->setup, "        FILL(%s);\n        FILL(%s);\n",
@@ -281,8 +279,12 @@ static const char *caller_source(const Reproducer *reproducer)
     bool uses_runtime = reproducer->uses_runtime;
 
     append_head(out, reproducer, !uses_runtime);
-    if (reproducer->showing->caller_is_engine)
-        g_string_append(out, "void " CALLER_FUNCTION "(void); /* in engine.s */\n");
+    if (reproducer->showing->caller_is_engine || reproducer->showing->caller_language != LANGUAGE_C)
+        g_string_append_printf(out, "void " CALLER_FUNCTION "(void); /* in %s%s */\n",
+                               reproducer->showing->caller_is_engine ? "engine" : "caller",
+                               reproducer->showing->caller_is_engine
+                                   ? ".s"
+                                   : LANGUAGES[reproducer->showing->caller_language].suffix);
     else
         append_caller(out, reproducer);
     g_string_append_printf(
@@ -358,6 +360,36 @@ static const char *engine_source(const Reproducer *reproducer)
     return arena_strdup(reproducer->arena, out->str);
 }
 
+static bool receives_plainly(const Showing *showing, unsigned value)
+{
+    Language language = value == RESULT ? showing->caller_language : showing->callee_language;
+
+    return (value == RESULT ? showing->caller_is_engine : showing->callee_is_engine) ||
+           call_emitter(language)->manners & KEEPS_NARROW;
+}
+
+static Sources reproduce_call(Reproducer *reproducer)
+{
+    const Showing *showing = reproducer->showing;
+    const Signature *signature = reproducer->signature;
+    const CallLanguage *caller = call_language(showing->caller_language),
+                       *callee = call_language(showing->callee_language);
+    Sources sources = {.caller_function = CALLER_FUNCTION, .callee_function = signature->name};
+
+    reproduce_operands(reproducer, "");
+    for (unsigned i = 0; i < signature->value_count; i++)
+        if (signature->values[i].type->kind != TYPE_VOID)
+            reproduce_value(reproducer, i, receives_plainly(showing, i));
+    sources.caller = caller_source(reproducer);
+    if (caller->caller_source != NULL) {
+        sources.main = sources.caller;
+        sources.caller = caller->caller_source(reproducer);
+    }
+    sources.callee = (callee->callee_source ? callee->callee_source : callee_source)(reproducer);
+    sources.engine = reproducer->uses_runtime ? engine_source(reproducer) : NULL;
+    return sources;
+}
+
 Sources call_reproduce(Arena *arena, const Case *subject, const Showing *showing)
 {
     const Signature *signature = signature_of(subject);
@@ -383,18 +415,7 @@ Sources call_reproduce(Arena *arena, const Case *subject, const Showing *showing
     if (showing->symptom == SYMPTOM_LAYOUT) {
         sources = reproduce_layout(arena, printer, subject, showing);
     } else {
-        reproduce_operands(&reproducer, "");
-        for (unsigned i = 0; i < signature->value_count; i++)
-            if (signature->values[i].type->kind != TYPE_VOID)
-                reproduce_value(&reproducer, i,
-                                i == RESULT ? showing->caller_is_engine
-                                            : showing->callee_is_engine);
-        sources = (Sources){NULL,
-                            caller_source(&reproducer),
-                            callee_source(&reproducer),
-                            reproducer.uses_runtime ? engine_source(&reproducer) : NULL,
-                            CALLER_FUNCTION,
-                            signature->name};
+        sources = reproduce_call(&reproducer);
     }
     sources.header = arena_strdup(arena, header->str);
     return sources;

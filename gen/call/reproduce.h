@@ -20,7 +20,7 @@ typedef struct {
 /* Names the variables of each value. This comes first. */
 void reproduce_operands(Reproducer *reproducer, const char *suffix);
 /* Appends to `setup` what makes a value, and to `checks` what compares it after the call. */
-void reproduce_value(const Reproducer *reproducer, unsigned value, bool engine_receives);
+void reproduce_value(const Reproducer *reproducer, unsigned value, bool is_received_plainly);
 /* Declares or defines the variables in C. */
 void reproduce_variables(GString *out, const Reproducer *reproducer, bool defines_variables);
 /* Defines them in assembly, with room for a side that takes them to be larger. */

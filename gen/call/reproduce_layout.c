@@ -1,6 +1,6 @@
 #include <inttypes.h>
 
-#include "gen/call/reproduce.h"
+#include "gen/call/language.h"
 #include "gen/call/script.h"
 
 static const char HEAD[] = "#include <float.h>\n#include <stddef.h>\n#include \"signature.h\"\n\n"
@@ -33,7 +33,7 @@ static const char MAIN[] = "\n"
                            "    callee_layout(theirs);\n"
                            "    for (int i = 0; i < FACT_COUNT; i++)\n"
                            "        if (ours[i].value != theirs[i].value && ++failures)\n"
-                           "            printf(\"%s: %ld in caller.c, %ld in callee.c\\n\", "
+                           "            printf(\"%s: %ld for the caller, %ld for the callee\\n\", "
                            "ours[i].what, ours[i].value, theirs[i].value);\n"
                            "    return failures != 0;\n"
                            "}\n";
@@ -99,18 +99,39 @@ void reproduce_facts(FactList *list, Printer *printer, const Case *subject, cons
             add_type(list, layouts, type, printer_type(printer, type->type), showing->syntax);
 }
 
+/* C that gives names to the numbers of a file in another language. */
+static const char *adapter_of(const FactList *list, const char *role)
+{
+    return arena_printf(
+        list->arena,
+        "\nvoid %s_facts(unsigned *values);\n\n"
+        "void %s_layout(Fact *facts)\n{\n    unsigned values[%u];\n\n%s"
+        "    %s_facts(values);\n"
+        "    for (int i = %u; i-- > 0;)\n        (--facts)->value = values[i];\n}\n",
+        role, role, list->count, list->answered->str, role, list->count);
+}
+
 Sources reproduce_layout(Arena *arena, Printer *printer, const Case *subject,
                          const Showing *showing)
 {
     g_autoptr(GString) masks = g_string_new(NULL), asked = g_string_new(NULL),
                        answered = g_string_new(NULL);
     FactList list = {arena, NAMES_USERS, masks, asked, answered, 0};
+    const Script *script = call_script(arena, showing->scope.target, &subject, 1);
+    const CallLanguage *caller = call_language(showing->caller_language),
+                       *callee = call_language(showing->callee_language);
 
     reproduce_facts(&list, printer, subject, showing);
+    const char *main =
+        arena_printf(arena, "%s%s\nenum { FACT_COUNT = %u };\n%s",
+                     caller->facts_source ? JOIN(arena, HEAD, adapter_of(&list, "caller"))
+                                          : source_of(&list, "caller", showing->caller_is_engine),
+                     callee->facts_source ? adapter_of(&list, "callee") : "", list.count, MAIN);
+
     return (Sources){
-        .caller =
-            arena_printf(arena, "%s\nenum { FACT_COUNT = %u };\n%s",
-                         source_of(&list, "caller", showing->caller_is_engine), list.count, MAIN),
-        .callee = source_of(&list, "callee", showing->callee_is_engine),
+        .caller = caller->facts_source ? caller->facts_source(arena, script, "caller_facts") : main,
+        .callee = callee->facts_source ? callee->facts_source(arena, script, "callee_facts")
+                                       : source_of(&list, "callee", showing->callee_is_engine),
+        .main = caller->facts_source ? main : NULL,
     };
 }

@@ -74,21 +74,24 @@ static bool takes_case(Batch *batch, unsigned side_index, unsigned index)
 
     if (!(request->sides & SIDE_BIT(side_index)))
         return false;
-    if (side->family == FAMILY_ENGINE) {
+    if (side_is_engine(side)) {
         Silence silence =
             suite->silence((Scope){platform->target, side->variant}, request->subject);
 
         batch->without_call[index] |= silence.on_call ? SIDE_BIT(side_index) : 0;
         return silence.on_layout == NULL;
     }
+    const char **skip = &batch->skips[index][side_index];
+
     if (missing != 0)
-        batch->skips[index][side_index] = arena_printf(batch->arena, "%s is not supported",
-                                                       feature_title(features_commonest(missing)));
+        *skip = arena_printf(batch->arena, "%s is not supported",
+                             feature_title(features_commonest(missing)));
     else if (unmasked != 0)
-        batch->skips[index][side_index] =
-            arena_printf(batch->arena, "the padding of %s is not known on this target",
-                         feature_title(features_commonest(unmasked)));
-    return missing == 0 && unmasked == 0;
+        *skip = arena_printf(batch->arena, "the padding of %s is not known on this target",
+                             feature_title(features_commonest(unmasked)));
+    else if (side->emitter->cannot_express != NULL)
+        *skip = side->emitter->cannot_express(platform->target, request->subject);
+    return *skip == NULL;
 }
 
 typedef struct {
@@ -110,13 +113,14 @@ static void emit_side(GString *out, const bool *includes, const void *context)
     const Checker *checker = which->batch->checker;
     const Side *side = &checker->platform->sides[which->side];
     int engine = platform_engine_of(checker->platform, which->side);
-    Part part = {which->side, side_syntax(side), includes, side->is_optimized,
+    Part part = {which->side, side_is_engine(side) ? SYNTAX_STANDARD : side->family->syntax,
+                 includes, side->is_optimized,
                  engine >= 0 && has_cases(&which->batch->sifts[engine]) ? side->as_engine : NULL};
 
-    if (side->family == FAMILY_ENGINE)
+    if (side_is_engine(side))
         checker->suite->emit_engine(out, which->batch->script, &part, side->variant);
     else
-        checker->suite->emit_source(out, which->batch->script, &part);
+        side->emitter->emit_source(out, which->batch->script, &part);
 }
 
 static void assign_cases(Batch *batch)
@@ -148,7 +152,7 @@ static bool build_side(void *context, unsigned side, GError **error)
 
     if (!has_cases(sift))
         return true;
-    if (sift->side->family == FAMILY_ENGINE) {
+    if (side_is_engine(sift->side)) {
         g_autoptr(GString) assembly = g_string_new(NULL);
 
         emit_side(assembly, sift->includes, sift->context);
@@ -385,6 +389,16 @@ static bool check_share(void *context, unsigned index, GError **error)
                        division->arenas[index], error);
 }
 
+static unsigned most_cases(const Platform *platform)
+{
+    unsigned most = MAX_BATCH_CASES;
+
+    for (unsigned i = 0; i < platform->compiler_count; i++)
+        if (platform->sides[i].family->batch_cases > 0)
+            most = MIN(most, platform->sides[i].family->batch_cases);
+    return most;
+}
+
 const Outcome *checker_check(const Checker *checker, Arena *arena, const Request *requests,
                              unsigned count, GError **error)
 {
@@ -393,7 +407,7 @@ const Outcome *checker_check(const Checker *checker, Arena *arena, const Request
     unsigned for_jobs =
         MIN(host_jobs(platform->host) / platform->compiler_count, count / MIN_SPLIT_CASES);
     Division division = {{checker, requests, ARENA_NEW(arena, Outcome, count), count},
-                         MAX(for_jobs, (count + MAX_BATCH_CASES - 1) / MAX_BATCH_CASES),
+                         MAX(for_jobs, (count + most_cases(platform) - 1) / most_cases(platform)),
                          NULL};
 
     division.arenas = ARENA_NEW(arena, Arena *, division.batch_count);

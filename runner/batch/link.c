@@ -131,7 +131,7 @@ static void name_slots(GString *text, const Platform *platform, const Buffers *b
     bool is_needed = false;
 
     for (unsigned i = 0; i < platform->compiler_count; i++)
-        is_needed |= side_syntax(&platform->sides[i]) != SYNTAX_STANDARD;
+        is_needed |= platform->sides[i].family->syntax != SYNTAX_STANDARD;
     for (unsigned i = 0; is_needed && i < 2 * buffers->slot_count; i++) {
         const char *buffer = i % 2 ? "crosscall_out" : "crosscall_in";
         uint64_t slot = buffers->slots[i / 2];
@@ -152,9 +152,10 @@ static GString *plan_source(const Platform *platform, const Parts *parts, const 
     g_string_append_printf(text, "%sconst char crosscall_plan[] = \"%u ", stand_ins,
                            platform->side_count);
     for (const Side *side = platform->sides; side < platform->sides + platform->side_count; side++)
-        g_string_append_printf(text, "%d %d %u ", side->family == FAMILY_ENGINE,
+        g_string_append_printf(text, "%d %d %u %u ", side_is_engine(side),
                                (int)(side->variant - platform->target->variants),
-                               side->variant->vector_bytes);
+                               side->variant->vector_bytes,
+                               side_is_engine(side) ? KEEPS_NARROW : side->emitter->manners);
     g_string_append_printf(text, "%s\";\n", plan);
     for (unsigned i = 0; i < platform->side_count; i++)
         g_string_append_printf(text, "extern const void *const " SIDE_SYMBOL "%u[];\n", i);

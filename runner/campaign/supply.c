@@ -23,10 +23,16 @@ struct Supply {
 static FeatureSet usable_features(const Campaign *campaign)
 {
     const Platform *platform = campaign->platform;
-    FeatureSet accepted = 0;
+    FeatureSet accepted = 0, of_narrow = 0;
 
-    for (unsigned i = 0; i < platform->compiler_count; i++)
-        accepted |= platform->sides[i].accepted;
+    for (const Side *side = platform->sides; side < platform->sides + platform->compiler_count;
+         side++) {
+        accepted |= side->accepted;
+        of_narrow |= ~side->emitter->features ? side->accepted : 0;
+    }
+    /* A language with few of the features would otherwise skip nearly every case. */
+    if (of_narrow != 0)
+        accepted = of_narrow;
     if (platform->reference >= 0)
         accepted = platform->sides[platform->reference].accepted;
     return campaign->fuzzing.allowed & accepted;

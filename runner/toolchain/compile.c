@@ -12,48 +12,36 @@ const char *side_output_suffix(const Side *side)
     return ".o";
 }
 
-Words *side_command(Arena *arena, const Side *side, const char *source, const char *output)
+static Words *fill_in(Arena *arena, Words *command, unsigned first, const char *source,
+                      const char *output)
 {
-    Words *command = words_new(side->words);
-
-    if (!side->is_template)
-        return WORDS_ADD(command, "-c", source, "-o", output);
-    for (unsigned i = 0; i < command->len; i++) {
+    for (unsigned i = first; i < command->len; i++) {
         g_autoptr(GString) word = g_string_new(command->pdata[i]);
 
-        g_string_replace(word, "{in}", source, 0);
-        g_string_replace(word, "{obj}", output, 0);
-        g_string_replace(word, "{asm}", output, 0);
+        for (const char *const *name = ARGV(OUTPUT_WORD, "{obj}", "{asm}"); *name != NULL; name++)
+            g_string_replace(word, *name, output, 0);
+        g_string_replace(word, INPUT_WORD, source, 0);
         command->pdata[i] = (void *)arena_strdup(arena, word->str);
     }
     return command;
 }
 
-static bool chooses_code_model(const Side *side)
+Words *side_command(Arena *arena, const Side *side, const char *source, const char *output)
 {
-    for (const char *const *word = side->words; *word != NULL; word++)
-        if (g_ascii_strncasecmp(*word, "-fpi", strlen("-fpi")) == 0)
-            return true;
-    return false;
+    Words *command = words_new(side->words);
+    unsigned first = side->is_template ? 0 : command->len;
+
+    return fill_in(arena,
+                   side->is_template ? command : words_extend(command, side->family->to_object),
+                   first, source, output);
 }
 
-/* They only drop work that has nothing to do with the ABI. */
-static void add_our_flags(Words *command, const Side *side)
+Words *side_listing_command(Arena *arena, const Side *side, const char *source)
 {
-    if (side->family == FAMILY_UNKNOWN)
-        return;
-    WORDS_ADD(command, "-w");
-    if (side->family == FAMILY_TCC)
-        return;
-    WORDS_ADD(command, "-fno-asynchronous-unwind-tables");
-    if (!chooses_code_model(side))
-        WORDS_ADD(command, "-fno-pie");
-    if (side->family == FAMILY_GCC)
-        WORDS_ADD(command, "-pipe", "--param", "ggc-min-heapsize=1048576",
-                  "-fdiagnostics-color=never");
-    else
-        WORDS_ADD(command, "-fno-addrsig", "-ferror-limit=0", "-fno-crash-diagnostics",
-                  "-fno-color-diagnostics");
+    Words *command = words_new(side->words);
+    unsigned first = command->len;
+
+    return fill_in(arena, words_extend(command, side->family->to_assembly), first, source, "-");
 }
 
 /* What the first of `patterns` to match captures, without the names and numbers of this batch. */
@@ -102,14 +90,19 @@ static const char *find_crash(Arena *arena, const char *log)
     return message != NULL || place == NULL ? message : arena_printf(arena, "crash in %s", place);
 }
 
-static Compilation judge_failure(Arena *arena, const Child *child)
+static Compilation judge_failure(Arena *arena, const Family *family, const Child *child)
 {
     /* Some compilers complain on standard output. */
     const char *log = *child->err != '\0' ? child->err : child->out;
-    const char *crash = find_crash(arena, log);
+    const char *refusal = find_message(arena, log, ARGV(family->refusal));
+    const char *crash = find_message(arena, log, ARGV(family->crash));
+
+    crash = crash ? crash : find_crash(arena, log);
 
     if (child->end == CHILD_TIMED_OUT || child->end == CHILD_FLOODED)
         return (Compilation){COMPILE_HUNG, child_ending(arena, child), log};
+    if (refusal != NULL)
+        return (Compilation){COMPILE_REJECTED, refusal, log};
     if (crash != NULL)
         return (Compilation){COMPILE_CRASHED, crash, log};
     /* A shell that wraps a compiler reports its signal in this way. */
@@ -138,7 +131,7 @@ static bool run_step(Host *host, Arena *arena, const Side *side, const Words *co
     if (!host_run_within(host, arena, words_argv(command), side->timeout_s, &child, error))
         return false;
     if (!child_succeeded(&child))
-        *compilation = judge_failure(arena, &child);
+        *compilation = judge_failure(arena, side->family, &child);
     else if (g_stat(output, &status) != 0 || status.st_size == 0)
         *compilation = (Compilation){COMPILE_REJECTED,
                                      "it exits with status 0 but writes no output", child.err};
@@ -154,12 +147,13 @@ bool side_compile(Host *host, Arena *arena, const Side *side, const char *source
     const char *output = gives_assembly ? arena_printf(arena, "%s.s", object) : object;
     g_autoptr(Words) compile = side_command(arena, side, source, output);
 
-    add_our_flags(compile, side);
+    if (side->family->add_flags != NULL)
+        side->family->add_flags(compile, side);
     if (!run_step(host, arena, side, compile, output, compilation, error))
         return false;
     if (!gives_assembly || compilation->verdict != COMPILED)
         return true;
-    g_autoptr(Words) assemble = WORDS_ADD(words_new(side->assembler), "-c", output, "-o", object);
+    g_autoptr(Words) assemble = WORDS_ADD(words_new(side->link), "-c", output, "-o", object);
 
     if (!run_step(host, arena, side, assemble, object, compilation, error))
         return false;

@@ -16,6 +16,8 @@ typedef struct {
 const char *side_output_suffix(const Side *side);
 /* The side's own command, with nothing of ours but the files. */
 Words *side_command(Arena *arena, const Side *side, const char *source, const char *output);
+/* Prints its assembly, if its family has a way. */
+Words *side_listing_command(Arena *arena, const Side *side, const char *source);
 /* A side that gives assembly also answers for whether it assembles. */
 bool side_compile(Host *host, Arena *arena, const Side *side, const char *source,
                   const char *object, Compilation *compilation, GError **error);

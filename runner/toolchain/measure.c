@@ -85,7 +85,7 @@ Side side_for_header(Arena *arena, const Side *side, const Outline *outline)
         if (g_str_has_prefix(*flag, "-I"))
             WORDS_ADD(words, *flag);
     /* The object must hold the numbers themselves. */
-    if (side_syntax(side) == SYNTAX_GNU)
+    if (side->family->syntax == SYNTAX_GNU)
         WORDS_ADD(words, "-fno-lto");
     amended.words = ARENA_DUP(arena, const char *, words->pdata, words->len + 1);
     return amended;
@@ -95,7 +95,7 @@ Side side_for_header(Arena *arena, const Side *side, const Outline *outline)
 static const char *align_operator(const Platform *platform)
 {
     for (unsigned i = 0; i < platform->compiler_count; i++)
-        if (platform->sides[i].family == FAMILY_UNKNOWN)
+        if (platform->sides[i].family == &UNKNOWN_FAMILY)
             return "_Alignof";
     return "__alignof__";
 }
@@ -252,11 +252,11 @@ static bool take_survey(const Inquiry *inquiry, const char *print, const char *c
         return true;
     Survey survey = {print ? print : preamble_of(arena, outline, measures, ALL_FILES),
                      print ? NULL : outline,
-                     side_syntax(&inquiry->side) == SYNTAX_GNU,
+                     inquiry->side.family->syntax == SYNTAX_GNU,
                      align_operator(platform),
                      (const Item *)(void *)items->data,
                      items->len,
-                     inquiry->side.family == FAMILY_UNKNOWN ? 1 : ITEMS_PER_CONSTANT};
+                     inquiry->side.family == &UNKNOWN_FAMILY ? 1 : ITEMS_PER_CONSTANT};
     Sift sift = {platform->host, arena,     &inquiry->side,
                  &folder,        "layouts", survey.count,
                  survey_emit,    &survey,   ARENA_NEW(arena, bool, survey.count)};
@@ -333,7 +333,7 @@ bool measure_header(Arena *arena, const Platform *platform, const Side *side,
     g_autofree const char **spellings = g_new0(const char *, outline->count + 1);
 
     *measures = (Measures){.prints = ARENA_NEW(arena, PrintTruth, outline->count + 1)};
-    for (unsigned i = 0; i < outline->count; i++)
+    for (unsigned i = 0; side->family->language == LANGUAGE_C && i < outline->count; i++)
         spellings[i] = outline->entities[i]->spelling;
     return take_survey(&inquiry, NULL, spellings, measures, error) &&
            judge_prints(&inquiry, measures, error);

@@ -146,7 +146,8 @@ static bool identify_one(void *context, unsigned index, GError **error)
     Platform *platform = survey->platform;
 
     return side_identify(platform->host, survey->arenas[index], &survey->specs[index],
-                         platform->target, &platform->sides[index], error);
+                         (Setting){platform->target, platform->suite, platform->link},
+                         &platform->sides[index], error);
 }
 
 /* Marks in `served` the compilers that compile for the target. */
@@ -168,9 +169,8 @@ static bool find_compilers(Arena *arena, const Wishes *wishes, Platform *platfor
     for (unsigned i = 0; i < survey.count; i++) {
         Side *side = &platform->sides[i];
         bool is_guess =
-            *side->macros == '\0' && wishes->targets == NULL && !target_is_native(platform->target);
+            side->is_guess && wishes->targets == NULL && !target_is_native(platform->target);
 
-        side->assembler = platform->link;
         if (side->name != NULL && !is_guess) {
             platform->sides[platform->compiler_count++] = *side;
             *served |= SIDE_BIT(i);
@@ -200,7 +200,6 @@ static void add_engines(Platform *platform)
         platform->sides[i].as_engine = g_hash_table_new(NULL, NULL);
         if (platform_engine_of(platform, i) < 0)
             platform->sides[platform->side_count++] = (Side){.name = ENGINE_NAME,
-                                                             .family = FAMILY_ENGINE,
                                                              .variant = platform->sides[i].variant,
                                                              .accepted = ~(FeatureSet)0};
     }
@@ -294,6 +293,7 @@ static Platform *add_platform(Host *host, Arena *arena, const Wishes *wishes, co
 
     platform->host = host;
     platform->target = target;
+    platform->suite = wishes->suite;
     g_ptr_array_add(platforms, platform);
     return choose_tools(arena, wishes, platform, error) ? platform : NULL;
 }

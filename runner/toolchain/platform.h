@@ -14,6 +14,7 @@ typedef uint64_t SideSet;
 typedef struct {
     Host *host;
     const Target *target;
+    const Suite *suite;
     /* The compilers in the user's order, then an engine for each variant that they use. */
     Side sides[MAX_SIDES];
     unsigned side_count, compiler_count;
@@ -25,6 +26,7 @@ typedef struct {
 
 /* What the user asked for. Each list is NULL-terminated, and NULL for the default. */
 typedef struct {
+    const Suite *suite;
     const char *const *targets;
     const char *const *compilers;
     const char *const *runs, *const *links; /* TARGET=COMMAND */

@@ -1,4 +1,4 @@
-/* Which features of C a compiler has. */
+/* Which features a compiler has. */
 #pragma once
 
 #include "runner/toolchain/side.h"
@@ -7,5 +7,3 @@
  * answer is first put to the test. Otherwise a compiler of unknown family is asked about nothing
  * beyond `dialect`. */
 bool probe_features(Host *host, Side *side, Dialect dialect, bool verifies, GError **error);
-/* Appends the C with which a feature is probed, defining a type of this name. */
-void append_probe(GString *out, Feature feature, const char *name);

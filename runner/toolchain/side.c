@@ -17,6 +17,9 @@ static const char *package_of(Arena *arena, const char *program)
         if (g_str_has_prefix(program, prefix))
             return arena_printf(arena, "gcc%s-%s", program + strlen(prefix), (*target)->triple);
     }
+    for (const Family *const *family = FAMILIES; *family != NULL; family++)
+        if (g_strcmp0(program, (*family)->program) == 0)
+            return (*family)->package;
     if (g_regex_match_simple("^[a-z0-9]+-linux-gnu[a-z0-9]*-gcc$", program, 0, 0))
         return arena_printf(arena, "gcc-%.*s", (int)(strlen(program) - strlen("-gcc")), program);
     return g_regex_match_simple("^(gcc|clang|tcc|pcc)(-[0-9]+)?$", program, 0, 0) ? program : NULL;
@@ -59,13 +62,6 @@ bool side_parse(Arena *arena, const char *text, SideSpec *spec, GError **error)
            FAIL(error, ERROR_INPUT, "the name '" ENGINE_NAME "' is taken by crosscall's own side");
 }
 
-static bool any_word_has(const char *const *words, const char *text)
-{
-    while (*words != NULL && strstr(*words, text) == NULL)
-        words++;
-    return *words != NULL;
-}
-
 const char *macro_value(Arena *arena, const char *macros, const char *name)
 {
     const char *head = arena_printf(arena, "#define %s ", name), *at = strstr(macros, head);
@@ -82,79 +78,88 @@ bool macros_say_big_endian(Arena *arena, const char *macros)
     return g_strcmp0(macro_value(arena, macros, "__BYTE_ORDER__"), "__ORDER_BIG_ENDIAN__") == 0;
 }
 
+void side_add_words(Arena *arena, Side *side, const char *const *more)
+{
+    g_autoptr(Words) words = words_extend(words_new(side->words), more);
+
+    side->words = ARENA_DUP(arena, const char *, words->pdata, words->len + 1);
+}
+
+const char *side_ask(Host *host, Arena *arena, const Side *side, const char *const *question,
+                     GError **error)
+{
+    g_autoptr(Words) command = words_extend(words_new(side->words), question);
+    Child child = {0};
+
+    if (!host_run(host, arena, words_argv(command), &child, error))
+        return NULL;
+    return child_succeeded(&child) ? child.out : "";
+}
+
+static void join_family(Arena *arena, Side *side, const Family *family, const char *version)
+{
+    g_autofree char *valid = g_utf8_make_valid(version, -1);
+
+    side->family = family;
+    side->version = arena_printf(arena, "%s %s", family->name, g_strstrip(valid));
+}
+
 bool side_ask_macros(Host *host, Arena *arena, Side *side, GError **error)
 {
     g_auto(Folder) folder = {NULL};
     const char *empty = host_make_folder(host, &folder, error)
                             ? folder_write(arena, &folder, "empty.c", "\n", -1, error)
                             : NULL;
-    g_autoptr(Words) command = words_new(side->words);
-    Child child = {0};
+    const char *answer =
+        empty ? side_ask(host, arena, side, ARGV("-w", "-dM", "-E", empty), error) : NULL;
 
-    if (empty == NULL ||
-        !host_run(host, arena, words_argv(WORDS_ADD(command, "-w", "-dM", "-E", empty)), &child,
-                  error))
+    if (answer == NULL)
         return false;
-    side->macros = child_succeeded(&child) && strstr(child.out, "#define ") ? child.out : "";
-    return true;
-}
+    side->macros = strstr(answer, "#define ") ? answer : "";
+    for (const Family *const *family = FAMILIES; *family != NULL; family++) {
+        const char *version =
+            (*family)->macro ? macro_value(arena, side->macros, (*family)->version_macro) : NULL;
 
-static void read_family(Arena *arena, Side *side)
-{
-    /* Other compilers define __GNUC__ too, but not its companion here. */
-    static const struct {
-        const char *macro, *version_macro, *name;
-        Family family;
-    } FAMILIES[] = {
-        {"__clang__", "__clang_version__", "clang", FAMILY_CLANG},
-        {"__TINYC__", "__TINYC__", "tcc", FAMILY_TCC},
-        {"__GCC_IEC_559", "__VERSION__", "gcc", FAMILY_GCC},
-    };
-
-    side->family = FAMILY_UNKNOWN;
-    side->version = "unknown";
-    for (size_t i = 0; i < G_N_ELEMENTS(FAMILIES) && side->family == FAMILY_UNKNOWN; i++) {
-        const char *version = macro_value(arena, side->macros, FAMILIES[i].version_macro);
-
-        if (version != NULL && macro_value(arena, side->macros, FAMILIES[i].macro) != NULL) {
-            g_autofree char *valid = g_utf8_make_valid(version, -1);
-
-            side->family = FAMILIES[i].family;
-            side->version = arena_printf(arena, "%s %s", FAMILIES[i].name, g_strstrip(valid));
+        if (version != NULL && macro_value(arena, side->macros, (*family)->macro) != NULL) {
+            join_family(arena, side, *family, version);
+            break;
         }
     }
-}
-
-/* tcc's va_arg calls into it. */
-static bool find_tcc_runtime(Host *host, Arena *arena, Side *side, GError **error)
-{
-    static const char HEAD[] = "libtcc1:\n  ";
-    g_autoptr(Words) command = words_new(side->words);
-    Child child = {0};
-
-    if (!host_run(host, arena, words_argv(WORDS_ADD(command, "-print-search-dirs")), &child, error))
-        return false;
-    const char *at = strstr(child.out, HEAD);
-
-    if (at != NULL)
-        side->runtime =
-            arena_printf(arena, "%.*s", (int)strcspn(at + strlen(HEAD), "\n"), at + strlen(HEAD));
     return true;
 }
 
-static bool aim_at(Host *host, Arena *arena, const Target *target, Side *side, GError **error)
+/* gfortran, like any of gcc's drivers, also answers for C. */
+static bool ask_banner(Host *host, Arena *arena, Side *side, GError **error)
 {
-    g_autoptr(Words) words = words_new(side->words);
-    Side aimed = *side;
+    const char *answer = side_ask(host, arena, side, ARGV("--version"), error);
 
-    WORDS_ADD(words, arena_printf(arena, "--target=%s", target->triple));
-    aimed.words = ARENA_DUP(arena, const char *, words->pdata, words->len + 1);
-    if (!side_ask_macros(host, arena, &aimed, error))
-        return false;
-    read_family(arena, &aimed);
-    if (aimed.family == FAMILY_CLANG)
-        *side = aimed;
-    return true;
+    for (const Family *const *family = FAMILIES; answer != NULL && *family != NULL; family++) {
+        g_autoptr(GRegex) banner =
+            (*family)->banner ? g_regex_new((*family)->banner, G_REGEX_RAW, 0, NULL) : NULL;
+        g_autoptr(GMatchInfo) match = NULL;
+
+        if (banner != NULL && g_regex_match(banner, answer, 0, &match)) {
+            g_autofree char *version = g_match_info_fetch(match, 1);
+
+            join_family(arena, side, *family, version);
+            break;
+        }
+    }
+    return answer != NULL;
+}
+
+static bool find_family(Host *host, Arena *arena, Side *side, GError **error)
+{
+    for (const Family *const *family = FAMILIES; *family != NULL; family++) {
+        if ((*family)->is_built_in && g_str_equal(side->words[0], (*family)->name)) {
+            side->family = *family;
+            return true;
+        }
+    }
+    return require_program(side->words[0], error) &&
+           (side->is_template ||
+            (side_ask_macros(host, arena, side, error) &&
+             (side->family == &CLANG_FAMILY || ask_banner(host, arena, side, error))));
 }
 
 /* One that says nothing about itself is taken at the user's word. */
@@ -172,43 +177,41 @@ static bool compiles_for(Arena *arena, const char *macros, const Target *target)
            macro_value(arena, macros, target->macro) != NULL;
 }
 
-bool side_identify(Host *host, Arena *arena, const SideSpec *spec, const Target *target, Side *side,
+bool side_read_target(Arena *arena, const Target *target, Side *side)
+{
+    for (unsigned i = 1; i < target->variant_count; i++)
+        if (macro_value(arena, side->macros, target->variants[i].macro) != NULL)
+            side->variant = &target->variants[i];
+    side->is_optimized = macro_value(arena, side->macros, "__OPTIMIZE__") != NULL;
+    side->is_guess = *side->macros == '\0';
+    return compiles_for(arena, side->macros, target);
+}
+
+bool side_identify(Host *host, Arena *arena, const SideSpec *spec, Setting setting, Side *side,
                    GError **error)
 {
-    *side = (Side){.words = spec->words, .macros = "", .variant = &target->variants[0]};
+    bool serves = true;
+
+    *side = (Side){spec->name,
+                   &UNKNOWN_FAMILY,
+                   .words = spec->words,
+                   .version = "unknown",
+                   .macros = "",
+                   .link = setting.link,
+                   .variant = &setting.target->variants[0]};
     side->is_template = any_word_has(spec->words, "{in}");
     if (any_word_has(spec->words, "{obj}") + any_word_has(spec->words, "{asm}") !=
         side->is_template)
         return FAIL(error, ERROR_INPUT, "the template '%s' needs {in}, and either {obj} or {asm}",
                     spec->name);
-    if (!require_program(spec->words[0], error) ||
-        (!side->is_template && !side_ask_macros(host, arena, side, error)))
+    if (!find_family(host, arena, side, error) ||
+        !side->family->aim(host, arena, setting.target, side, &serves, error))
         return false;
-    read_family(arena, side);
-    bool can_aim = !side->is_template && !any_word_has(spec->words + 1, "-target");
-    bool is_aimed = target_find(target->name) != NULL &&
-                    macro_value(arena, side->macros, target->macro) != NULL;
-
-    /* A clang that refuses its flags may be refusing them only for its default target. */
-    if (can_aim && (side->family == FAMILY_CLANG || *side->macros == '\0') && !is_aimed &&
-        !aim_at(host, arena, target, side, error))
-        return false;
-    side->is_multi_target = can_aim && side->family == FAMILY_CLANG;
-    if (macro_value(arena, side->macros, "__cplusplus") != NULL)
-        return FAIL(error, ERROR_INPUT, "'%s' compiles C++, and the sides must compile C",
-                    spec->name);
-    if (!compiles_for(arena, side->macros, target))
-        return true;
-    for (unsigned i = 1; i < target->variant_count; i++)
-        if (macro_value(arena, side->macros, target->variants[i].macro) != NULL)
-            side->variant = &target->variants[i];
-    side->name = spec->name;
-    side->is_optimized = macro_value(arena, side->macros, "__OPTIMIZE__") != NULL;
-    return side->family != FAMILY_TCC || find_tcc_runtime(host, arena, side, error);
-}
-
-Syntax side_syntax(const Side *side)
-{
-    return side->family == FAMILY_GCC || side->family == FAMILY_CLANG ? SYNTAX_GNU
-                                                                      : SYNTAX_STANDARD;
+    side->emitter = setting.suite->emitter(side->family->language);
+    if (side->emitter == NULL)
+        return FAIL(error, ERROR_INPUT,
+                    "'%s' takes %s, which the suite '%s' is not written in (see --suite)",
+                    spec->name, LANGUAGES[side->family->language].name, setting.suite->name);
+    side->name = serves ? spec->name : NULL;
+    return true;
 }

@@ -2,9 +2,7 @@
 #pragma once
 
 #include "corpus/finding.h"
-#include "runner/toolchain/host.h"
-
-typedef enum { FAMILY_UNKNOWN, FAMILY_GCC, FAMILY_CLANG, FAMILY_TCC, FAMILY_ENGINE } Family;
+#include "runner/toolchain/family.h"
 
 /* `[NAME=]COMMAND`, as the user gave it. */
 typedef struct {
@@ -12,31 +10,57 @@ typedef struct {
     const char *const *words;
 } SideSpec;
 
-typedef struct {
+struct Side {
     const char *name;
-    Family family;
+    const Family *family; /* NULL for the engine, as is the next */
+    const Emitter *emitter;
     const char *const *words; /* the user's, and the flag that selects the target */
     bool is_template;         /* run exactly as written, with {in} and {obj} or {asm} filled in */
     bool is_multi_target;
+    bool is_guess; /* it does not say what it compiles for */
     bool is_optimized;
     const char *version;
     const char *macros;
-    const char *runtime;          /* a library that only its code needs, or NULL */
-    const char *const *assembler; /* a C compiler, for a template's {asm} */
-    double timeout_s;             /* for one compile, or 0 for the host's */
+    const char *runtime;     /* a library that only its code needs, or NULL */
+    const char *const *link; /* the target's linking C compiler */
+    double timeout_s;        /* for one compile, or 0 for the host's */
     const Variant *variant;
     FeatureSet accepted;
     GHashTable *as_engine; /* as in a Part; filled when a header is measured */
-} Side;
+};
+
+/* What a side is set up for. */
+typedef struct {
+    const Target *target;
+    const Suite *suite;
+    const char *const *link;
+} Setting;
+
+static inline bool side_is_engine(const Side *side)
+{
+    return side->family == NULL;
+}
+
+static inline const char *side_source_suffix(const Side *side)
+{
+    return LANGUAGES[side->family->language].suffix;
+}
 
 bool side_parse(Arena *arena, const char *text, SideSpec *spec, GError **error);
-/* Asks the compiler what it is. If it does not compile for `target`, `side->name` stays NULL. */
-bool side_identify(Host *host, Arena *arena, const SideSpec *spec, const Target *target, Side *side,
+/* Asks the compiler what it is. If it does not compile for the target, `side->name` stays NULL. */
+bool side_identify(Host *host, Arena *arena, const SideSpec *spec, Setting setting, Side *side,
                    GError **error);
-Syntax side_syntax(const Side *side);
 
-/* Sets `side->macros` from `side->words`: empty if the compiler does not answer. */
+/* What a family's `aim` is made of. */
+
+void side_add_words(Arena *arena, Side *side, const char *const *more);
+/* What its command prints with these further words: empty if it fails, and NULL on error. */
+const char *side_ask(Host *host, Arena *arena, const Side *side, const char *const *question,
+                     GError **error);
+/* Sets `side->macros`, empty if the compiler does not answer, and the family that they name. */
 bool side_ask_macros(Host *host, Arena *arena, Side *side, GError **error);
+/* Whether the macros are the target's. It takes the side's variant from them. */
+bool side_read_target(Arena *arena, const Target *target, Side *side);
 /* NULL if it is not defined. */
 const char *macro_value(Arena *arena, const char *macros, const char *name);
 bool macros_say_big_endian(Arena *arena, const char *macros);

@@ -21,9 +21,9 @@ bool sift_try(const Sift *sift, const bool *includes, Compilation *compilation, 
     g_autoptr(GString) text = g_string_new(NULL);
 
     sift->emit(text, includes, sift->context);
-    const char *source =
-        folder_write(sift->arena, sift->folder, arena_printf(sift->arena, "%s.c", sift->name),
-                     text->str, (gssize)text->len, error);
+    const char *source = folder_write(sift->arena, sift->folder,
+                                      JOIN(sift->arena, sift->name, side_source_suffix(sift->side)),
+                                      text->str, (gssize)text->len, error);
 
     return source != NULL && side_compile(sift->host, sift->arena, sift->side, source,
                                           sift_output_path(sift), compilation, error);

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
+#include <string.h>
 
 typedef GPtrArray Words;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Words, g_ptr_array_unref)
@@ -21,6 +23,13 @@ static inline Words *words_new(const char *const *first)
 static inline const char *const *words_argv(const Words *words)
 {
     return (const char *const *)words->pdata;
+}
+
+static inline bool any_word_has(const char *const *words, const char *text)
+{
+    while (*words != NULL && strstr(*words, text) == NULL)
+        words++;
+    return *words != NULL;
 }
 
 #define ARGV(...) ((const char *const[]){__VA_ARGS__, NULL})

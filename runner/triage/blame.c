@@ -12,7 +12,7 @@ Evidence gather_evidence(Arena *arena, const Checker *checker, const Case *subje
         const Side *side = &platform->sides[i];
         int engine = platform_engine_of(platform, i);
 
-        sides[i] = (Witness){side->name, side->variant, side->family == FAMILY_ENGINE,
+        sides[i] = (Witness){side->name, side->variant, side_is_engine(side),
                              engine >= 0 && outcome->laid_out & SIDE_BIT(engine) ? engine : -1};
     }
     return (Evidence){platform->target, subject, sides, platform->side_count, outcome->observation};

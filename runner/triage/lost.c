@@ -1,7 +1,6 @@
 #include "runner/triage/lost.h"
 
 #include "corpus/cases.h"
-#include "runner/toolchain/probe.h"
 
 static FeatureSet lost_by(const Platform *platform, const TargetRun *baseline, unsigned index)
 {
@@ -11,7 +10,7 @@ static FeatureSet lost_by(const Platform *platform, const TargetRun *baseline, u
                      : platform->reference >= 0 ? platform->sides[platform->reference].accepted
                                                 : 0;
 
-    return had & ~side->accepted & ~platform->target->lacks;
+    return had & side->emitter->features & ~side->accepted & ~platform->target->lacks;
 }
 
 /* Those that it takes to replay the baseline. */
@@ -41,7 +40,8 @@ static Finding draft_loss(const Ledger *ledger, FeatureSet lost, SideSet sides)
 
     for (Feature feature = 0; feature < FEATURE_COUNT; feature++)
         if (lost & FEATURE_BIT(feature))
-            append_probe(probes, feature, arena_printf(arena, "T%u", ++count));
+            platform->sides[__builtin_ctzll(sides)].emitter->emit_probe(
+                probes, feature, arena_printf(arena, "T%u", ++count));
     count = 0;
     for (unsigned i = 0; i < platform->compiler_count; i++) {
         if (sides & SIDE_BIT(i)) {

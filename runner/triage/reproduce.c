@@ -7,10 +7,14 @@
 
 enum { PREFERENCES = 3, MAX_PAIRS_TRIED = 4, DISAGREES = 1 };
 
-/* The engine's part of the C is compiled by the other side. */
-static const Side *compiler_of(const Platform *platform, unsigned side, unsigned other)
+/* The engine's part of the C is compiled by the other side, if that takes C. */
+static Side compiler_of(const Platform *platform, unsigned side, unsigned other)
 {
-    return &platform->sides[side < platform->compiler_count ? side : other];
+    if (side < platform->compiler_count)
+        return platform->sides[side];
+    if (platform->sides[other].family->language == LANGUAGE_C)
+        return platform->sides[other];
+    return (Side){.family = &UNKNOWN_FAMILY, .words = platform->link};
 }
 
 /* The command with its relative paths made absolute, so that it works from any folder. A path is
@@ -39,6 +43,7 @@ static Build build_of(Arena *arena, const Side *side, const Side *compiler)
     return (Build){side->name,
                    side->version,
                    anchored(arena, words_argv(command)),
+                   side_source_suffix(compiler),
                    side_output_suffix(compiler),
                    compiler->runtime,
                    NULL};
@@ -64,16 +69,19 @@ static Reproducer *reproducer_of(Arena *arena, const Checker *checker, const Cas
     const Platform *platform = checker->platform;
     const Side *caller = &platform->sides[failure->caller],
                *callee = &platform->sides[failure->callee];
-    Syntax syntax = MIN(side_syntax(compiler_of(platform, failure->caller, failure->callee)),
-                        side_syntax(compiler_of(platform, failure->callee, failure->caller)));
-    Showing showing = {
-        {platform->target, caller->variant}, failure->symptom, caller->family == FAMILY_ENGINE,
-        callee->family == FAMILY_ENGINE,     syntax,           scrambles};
+    Side of_caller = compiler_of(platform, failure->caller, failure->callee),
+         of_callee = compiler_of(platform, failure->callee, failure->caller);
+    Showing showing = {{platform->target, caller->variant},
+                       failure->symptom,
+                       side_is_engine(caller),
+                       side_is_engine(callee),
+                       of_caller.family->language,
+                       of_callee.family->language,
+                       MIN(of_caller.family->syntax, of_callee.family->syntax),
+                       scrambles};
 
-    return assemble(
-        arena, platform, checker->suite->reproduce(arena, subject, &showing),
-        build_of(arena, caller, compiler_of(platform, failure->caller, failure->callee)),
-        build_of(arena, callee, compiler_of(platform, failure->callee, failure->caller)));
+    return assemble(arena, platform, checker->suite->reproduce(arena, subject, &showing),
+                    build_of(arena, caller, &of_caller), build_of(arena, callee, &of_callee));
 }
 
 /* The instructions and labels of one function. NULL if it is not there. */
@@ -110,16 +118,15 @@ static bool list_assembly(const Trial *trial, Arena *arena, bool of_caller, GErr
     const Sources *sources = &trial->reproducer->sources;
     const char *function = of_caller ? sources->caller_function : sources->callee_function;
     Build *build = of_caller ? &trial->reproducer->caller : &trial->reproducer->callee;
-    Child child = {.out = side->family == FAMILY_ENGINE ? sources->engine : ""};
+    Child child = {.out = side_is_engine(side) ? sources->engine : ""};
 
     if (function == NULL)
         return true;
-    if (side->family == FAMILY_GCC || side->family == FAMILY_CLANG) {
-        g_autoptr(Words) command = words_new(side->words);
+    if (!side_is_engine(side) && side->family->to_assembly != NULL) {
+        const char *name = JOIN(arena, of_caller ? "caller" : "callee", build->source_suffix);
+        g_autoptr(Words) command =
+            side_listing_command(arena, side, folder_path(arena, &trial->folder, name));
 
-        WORDS_ADD(command, "-w", "-S",
-                  folder_path(arena, &trial->folder, of_caller ? "caller.c" : "callee.c"), "-o",
-                  "-");
         if (!host_run(trial->platform->host, arena, words_argv(command), &child, error))
             return false;
     }

@@ -14,7 +14,7 @@ typedef void Function(void);
 
 /* Generated for each batch. */
 extern const char crosscall_plan[];
-extern const SideTables *const crosscall_sides[]; /* NULL for one that takes no part */
+extern const void *const crosscall_sides[]; /* NULL for one that takes no part */
 extern Byte crosscall_in[], crosscall_out[];
 extern const unsigned crosscall_buffer_bytes;
 extern Function *crosscall_callee;
@@ -54,6 +54,7 @@ typedef struct {
 typedef struct {
     const SideTables *tables;
     bool is_engine;
+    Manners manners;
     unsigned variant;
     size_t vector_bytes;
     Shape *shapes; /* by type */

@@ -65,6 +65,16 @@ static void read_case(const char **text, const Plan *plan, Case *subject)
     }
 }
 
+static const SideTables *tables_of(const void *symbol, Manners manners)
+{
+    if (symbol == NULL || !(manners & FILLS_TABLES))
+        return symbol;
+    SideTables *tables = allocate(1, sizeof *tables);
+
+    ((void (*)(SideTables *))symbol)(tables);
+    return tables;
+}
+
 Plan read_plan(void)
 {
     const char *text = crosscall_plan;
@@ -72,10 +82,11 @@ Plan read_plan(void)
 
     plan.sides = allocate(plan.side_count, sizeof(Side));
     for (unsigned i = 0; i < plan.side_count; i++) {
-        plan.sides[i].tables = crosscall_sides[i];
         plan.sides[i].is_engine = next(&text);
         plan.sides[i].variant = next(&text);
         plan.sides[i].vector_bytes = next(&text);
+        plan.sides[i].manners = (Manners)next(&text);
+        plan.sides[i].tables = tables_of(crosscall_sides[i], plan.sides[i].manners);
     }
     plan.type_count = next(&text);
     plan.types = allocate(plan.type_count, sizeof(Type));

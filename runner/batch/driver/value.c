@@ -97,7 +97,7 @@ void prepare_wide(const Side *side, const Value *value)
 
 void narrow_received(const Side *side, const Value *value)
 {
-    if (value->narrowing == NARROW_NONE || value->path_length > 0 || side->is_engine)
+    if (value->narrowing == NARROW_NONE || value->path_length > 0 || side->manners & KEEPS_NARROW)
         return;
     Narrow narrow = narrow_of(side, value);
 
@@ -127,7 +127,7 @@ static bool is_extension(const Value *value, Narrow narrow, size_t sign_bytes)
 
 bool is_widened_rightly(const Side *side, const Value *value, Leaf *leaf, size_t *wide_size)
 {
-    if (value->narrowing == NARROW_NONE || side->is_engine)
+    if (value->narrowing == NARROW_NONE || side->manners & KEEPS_NARROW)
         return true;
     Narrow narrow = narrow_of(side, value);
 

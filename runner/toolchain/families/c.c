@@ -1,0 +1,118 @@
+/* C compilers, which are told by their macros. */
+#include <string.h>
+
+#include "runner/toolchain/side.h"
+
+/* tcc's va_arg calls into it. */
+static bool find_tcc_runtime(Host *host, Arena *arena, Side *side, GError **error)
+{
+    static const char HEAD[] = "libtcc1:\n  ";
+    g_autoptr(Words) command = words_new(side->words);
+    Child child = {0};
+
+    if (!host_run(host, arena, words_argv(WORDS_ADD(command, "-print-search-dirs")), &child, error))
+        return false;
+    const char *at = strstr(child.out, HEAD);
+
+    if (at != NULL)
+        side->runtime =
+            arena_printf(arena, "%.*s", (int)strcspn(at + strlen(HEAD), "\n"), at + strlen(HEAD));
+    return true;
+}
+
+static bool aim_c(Host *host, Arena *arena, const Target *target, Side *side, bool *serves,
+                  GError **error)
+{
+    bool can_aim = !side->is_template && !any_word_has(side->words + 1, "-target");
+    bool is_aimed = target_find(target->name) != NULL &&
+                    macro_value(arena, side->macros, target->macro) != NULL;
+
+    /* A clang that refuses its flags may be refusing them only for its default target. */
+    if (can_aim && (side->family == &CLANG_FAMILY || *side->macros == '\0') && !is_aimed) {
+        Side aimed = *side;
+
+        side_add_words(arena, &aimed, ARGV(arena_printf(arena, "--target=%s", target->triple)));
+        if (!side_ask_macros(host, arena, &aimed, error))
+            return false;
+        if (aimed.family == &CLANG_FAMILY)
+            *side = aimed;
+    }
+    side->is_multi_target = can_aim && side->family == &CLANG_FAMILY;
+    if (macro_value(arena, side->macros, "__cplusplus") != NULL)
+        return FAIL(error, ERROR_INPUT, "'%s' compiles C++, and the sides must compile C",
+                    side->name);
+    *serves = side_read_target(arena, target, side);
+    return !*serves || side->family != &TCC_FAMILY || find_tcc_runtime(host, arena, side, error);
+}
+
+static bool chooses_code_model(const Side *side)
+{
+    for (const char *const *word = side->words; *word != NULL; word++)
+        if (g_ascii_strncasecmp(*word, "-fpi", strlen("-fpi")) == 0)
+            return true;
+    return false;
+}
+
+static void add_shared_flags(Words *command, const Side *side)
+{
+    WORDS_ADD(command, "-w", "-fno-asynchronous-unwind-tables");
+    if (!chooses_code_model(side))
+        WORDS_ADD(command, "-fno-pie");
+}
+
+static void add_gcc_flags(Words *command, const Side *side)
+{
+    add_shared_flags(command, side);
+    WORDS_ADD(command, "-pipe", "--param", "ggc-min-heapsize=1048576", "-fdiagnostics-color=never");
+}
+
+static void add_clang_flags(Words *command, const Side *side)
+{
+    add_shared_flags(command, side);
+    WORDS_ADD(command, "-fno-addrsig", "-ferror-limit=0", "-fno-crash-diagnostics",
+              "-fno-color-diagnostics");
+}
+
+static void add_tcc_flags(Words *command, const Side *side)
+{
+    (void)side;
+    WORDS_ADD(command, "-w");
+}
+
+const char *const CC_TO_OBJECT[] = {"-c", INPUT_WORD, "-o", OUTPUT_WORD, NULL};
+const char *const CC_TO_ASSEMBLY[] = {"-w", "-S", INPUT_WORD, "-o", "-", NULL};
+
+const Family GCC_FAMILY = {
+    .name = "gcc",
+    .syntax = SYNTAX_GNU,
+    .macro = "__GCC_IEC_559", /* other compilers define __GNUC__ too */
+    .version_macro = "__VERSION__",
+    .aim = aim_c,
+    .to_object = CC_TO_OBJECT,
+    .to_assembly = CC_TO_ASSEMBLY,
+    .add_flags = add_gcc_flags,
+};
+
+const Family CLANG_FAMILY = {
+    .name = "clang",
+    .syntax = SYNTAX_GNU,
+    .macro = "__clang__",
+    .version_macro = "__clang_version__",
+    .aim = aim_c,
+    .to_object = CC_TO_OBJECT,
+    .to_assembly = CC_TO_ASSEMBLY,
+    .add_flags = add_clang_flags,
+};
+
+const Family TCC_FAMILY = {
+    .name = "tcc",
+    .program = "tcc",
+    .package = "tcc",
+    .macro = "__TINYC__",
+    .version_macro = "__TINYC__",
+    .aim = aim_c,
+    .to_object = CC_TO_OBJECT,
+    .add_flags = add_tcc_flags,
+};
+
+const Family UNKNOWN_FAMILY = {.name = "unknown", .aim = aim_c, .to_object = CC_TO_OBJECT};

@@ -1,0 +1,8 @@
+#include "runner/toolchain/family.h"
+
+const Family *const FAMILIES[] = {
+    &CLANG_FAMILY,
+    &TCC_FAMILY,
+    &GCC_FAMILY,
+    NULL,
+};

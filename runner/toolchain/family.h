@@ -1,0 +1,44 @@
+/* A family of compilers: how one is told from others, aimed at a target, and run. */
+#pragma once
+
+#include "gen/suite.h"
+#include "runner/toolchain/host.h"
+#include "runner/toolchain/words.h"
+
+typedef struct Side Side;
+
+typedef struct {
+    const char *name;
+    Language language;
+    Syntax syntax;
+    /* For `doctor`: the usual command, and the Debian package that has it. NULL for a default. */
+    const char *program, *package;
+
+    /* How one is told: by a macro, with its version in another; or by a regular expression on what
+     * --version prints, which captures the version; or, if it is no program, by its name alone. */
+    const char *macro, *version_macro;
+    const char *banner;
+    bool is_built_in;
+
+    /* Readies the side for the target, and may change its words. Clears `serves` if it is for
+     * another. */
+    bool (*aim)(Host *host, Arena *arena, const Target *target, Side *side, bool *serves,
+                GError **error);
+
+    /* The words after the side's own, with INPUT_WORD and OUTPUT_WORD. `to_assembly` writes to the
+     * standard output, and may be NULL. */
+    const char *const *to_object, *const *to_assembly;
+    /* Appends flags that only drop work which has nothing to do with the ABI. It may be NULL. */
+    void (*add_flags)(Words *command, const Side *side);
+    /* Regular expressions that capture the message of a crash, and of a refusal that reads like
+     * one. They add to what all compilers are searched for, and may be NULL. */
+    const char *crash, *refusal;
+    unsigned batch_cases; /* the most that it should get at once, or 0 */
+} Family;
+
+/* As most compilers take them. */
+extern const char *const CC_TO_OBJECT[], *const CC_TO_ASSEMBLY[];
+
+extern const Family GCC_FAMILY, CLANG_FAMILY, TCC_FAMILY, UNKNOWN_FAMILY;
+/* All that can be told, in the order in which they are tried. NULL-terminated. */
+extern const Family *const FAMILIES[];
