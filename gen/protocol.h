@@ -31,6 +31,7 @@
 #include "targets/fault.h"
 
 #define SIDE_SYMBOL "crosscall_side_"
+#define CALL_SYMBOL "crosscall_call_"
 
 enum { BUFFER_ALIGN_BYTES = 4096, SLOT_SPARE_BYTES = 16, WIDE_SLOT_BYTES = 16 };
 
@@ -50,6 +51,11 @@ typedef enum {
     FILLS_TABLES = 1 << 0,
     /* It sends and receives a narrow integer at `slot`, like any other value. */
     KEEPS_NARROW = 1 << 1,
+    /* It has only signed integers, and so may extend an unsigned one with its sign. */
+    LACKS_UNSIGNED = 1 << 2,
+    /* Its caller for case N calls CALL_SYMBOL N, which jumps to `crosscall_callee`: a compiler may
+     * lower a call through a pointer in another way. Only where there is an engine. */
+    CALLS_BY_NAME = 1 << 3,
 } Manners;
 
 typedef enum {
@@ -64,6 +70,13 @@ typedef enum {
 } PlanKind;
 
 typedef enum { NARROW_NONE, NARROW_UNSIGNED, NARROW_SIGNED, NARROW_EITHER } Narrowing;
+
+/* How a narrow integer, this deep in its value, may be extended by a sender with these manners. */
+static inline Narrowing sent_narrowing(Narrowing narrowing, unsigned depth, unsigned manners)
+{
+    return narrowing == NARROW_UNSIGNED && depth == 0 && manners & LACKS_UNSIGNED ? NARROW_EITHER
+                                                                                  : narrowing;
+}
 
 /* With each, what its DETAIL holds. Bytes are in hex, in the order of memory. A path has the
  * number of a field or element for each level of the type. */

@@ -58,6 +58,7 @@ struct Abi {
     void (*emit_callee)(GString *out, const Placement *placement, const Slot *slots);
     const char *runtime; /* assembly: `crosscall_guard`, and what emitted code calls */
     const char *probe;   /* assembly: `crosscall_probe_call` and `crosscall_probe_callee` */
+    const char *jump; /* assembly, in one line: to `crosscall_callee`, with the arguments intact */
 };
 
 extern const VarargSpellings DEFAULT_VARARGS;

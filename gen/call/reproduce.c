@@ -154,6 +154,10 @@ void reproduce_value(const Reproducer *reproducer, unsigned value, bool is_recei
     if (narrow->narrowing == NARROW_NONE)
         return;
     const char *type = printer_type(reproducer->printer, narrow->type);
+    Language sender = value == RESULT ? reproducer->showing->callee_language
+                                      : reproducer->showing->caller_language;
+    Narrowing narrowing =
+        sent_narrowing(narrow->narrowing, narrow->depth, call_emitter(sender)->manners);
 
     g_string_append_printf(
         reproducer->setup,
@@ -164,7 +168,7 @@ void reproduce_value(const Reproducer *reproducer, unsigned value, bool is_recei
     if (is_widened && type_is_boolean(narrow->type))
         g_string_append_printf(reproducer->checks, "        EXPECT(%s == %s);\n",
                                operands->wide_received, operands->sent);
-    else if (is_widened && narrow->narrowing == NARROW_EITHER)
+    else if (is_widened && narrowing == NARROW_EITHER)
         expect_either_extension(reproducer, operands);
     else if (is_widened)
         g_string_append_printf(reproducer->checks, "        EXPECT(%s == (%s)(%s)%s);\n",

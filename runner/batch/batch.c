@@ -202,8 +202,9 @@ static bool build(Batch *batch, const char **complaint, GError **error)
     for (unsigned i = 0; i < batch->count; i++)
         cases[i] = batch->requests[i].subject;
     batch->script = suite->script(batch->arena, platform->target, cases, batch->count);
-    batch->parts =
-        (Parts){.folder = &batch->folder, .buffers = suite->emit_plan(plan, batch->script)};
+    batch->parts = (Parts){.folder = &batch->folder,
+                           .buffers = suite->emit_plan(plan, batch->script),
+                           .case_count = batch->count};
     batch->parts.plan = arena_strdup(batch->arena, plan->str);
     batch->program.platform = platform;
     assign_cases(batch);

@@ -143,6 +143,21 @@ static void name_slots(GString *text, const Platform *platform, const Buffers *b
     }
 }
 
+static void name_calls(GString *text, const Platform *platform, unsigned case_count)
+{
+    bool is_needed = false;
+
+    for (unsigned i = 0; i < platform->compiler_count; i++)
+        is_needed |= (platform->sides[i].emitter->manners & CALLS_BY_NAME) != 0;
+    if (!is_needed || platform->target->abi == NULL)
+        return;
+    g_string_append(text, "__asm__(\".pushsection .text\\n.balign 16\\n\"\n");
+    for (unsigned i = 0; i < case_count; i++)
+        g_string_append_printf(text, "\".globl " CALL_SYMBOL "%u\\n" CALL_SYMBOL "%u:\\n\"\n", i,
+                               i);
+    APPEND(text, "\"", platform->target->abi->jump, "\\n.popsection\");\n");
+}
+
 /* The C file that holds the plan, the buffers and the list of sides. */
 static GString *plan_source(const Platform *platform, const Parts *parts, const char *stand_ins)
 {
@@ -173,6 +188,7 @@ static GString *plan_source(const Platform *platform, const Parts *parts, const 
         "_Alignas(PAGE) unsigned crosscall_case, crosscall_faults;\n",
         BUFFER_ALIGN_BYTES, round_up(parts->buffers.size_bytes + 1, BUFFER_ALIGN_BYTES));
     name_slots(text, platform, &parts->buffers);
+    name_calls(text, platform, parts->case_count);
     return text;
 }
 

@@ -11,6 +11,7 @@ typedef struct {
     const Folder *folder;
     const char *plan; /* its types and cases */
     Buffers buffers;
+    unsigned case_count;
     const char *objects[MAX_SIDES]; /* by side: an object or assembly file, or NULL */
 } Parts;
 

@@ -30,6 +30,8 @@ typedef struct {
     const char *const *to_object, *const *to_assembly;
     /* Appends flags that only drop work which has nothing to do with the ABI. It may be NULL. */
     void (*add_flags)(Words *command, const Side *side);
+    /* The option that names a folder for what it writes besides a batch's object, or NULL. */
+    const char *folder_option;
     /* Regular expressions that capture the message of a crash, and of a refusal that reads like
      * one. They add to what all compilers are searched for, and may be NULL. */
     const char *crash, *refusal;
@@ -40,5 +42,6 @@ typedef struct {
 extern const char *const CC_TO_OBJECT[], *const CC_TO_ASSEMBLY[];
 
 extern const Family GCC_FAMILY, CLANG_FAMILY, TCC_FAMILY, UNKNOWN_FAMILY;
+extern const Family GFORTRAN_FAMILY, FLANG_FAMILY;
 /* All that can be told, in the order in which they are tried. NULL-terminated. */
 extern const Family *const FAMILIES[];

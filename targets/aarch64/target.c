@@ -26,6 +26,7 @@ static const Abi AAPCS64 = {
     .emit_callee = aapcs_emit_callee,
     .runtime = EMBEDDED_targets_aarch64_runtime_s,
     .probe = EMBEDDED_targets_aarch64_probe_s,
+    .jump = "adrp x16, crosscall_callee; ldr x16, [x16, :lo12:crosscall_callee]; br x16",
 };
 
 static const Variant VARIANTS[] = {{"base", NULL, 16}};

@@ -41,6 +41,7 @@ static const Abi SYSV = {
     .emit_callee = sysv_emit_callee,
     .runtime = EMBEDDED_targets_x86_64_runtime_s,
     .probe = EMBEDDED_targets_x86_64_probe_s,
+    .jump = "jmp *crosscall_callee(%rip)",
 };
 
 static const Variant VARIANTS[] = {

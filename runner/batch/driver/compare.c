@@ -87,6 +87,11 @@ static const Side *receiver_of(const Pair *pair, const Value *value)
     return value == pair->subject->values ? pair->caller : pair->callee;
 }
 
+static const Side *sender_of(const Pair *pair, const Value *value)
+{
+    return value == pair->subject->values ? pair->callee : pair->caller;
+}
+
 static bool check_arrival(const Pair *pair, const Value *value)
 {
     narrow_received(receiver_of(pair, value), value);
@@ -98,7 +103,8 @@ static bool check_side_effects(const Pair *pair, const Value *value)
     static Leaf leaf;
     size_t wide_size = 0;
 
-    if (is_widened_rightly(receiver_of(pair, value), value, &leaf, &wide_size))
+    if (is_widened_rightly(sender_of(pair, value), receiver_of(pair, value), value, &leaf,
+                           &wide_size))
         return check_copy(pair, value, crosscall_in, SYMPTOM_OWN_COPY);
     fail(pair, SYMPTOM_UPPER_BITS, value);
     print_bytes(expected + value->slot + leaf.offset, leaf.mask, leaf.size);

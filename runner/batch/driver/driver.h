@@ -116,7 +116,8 @@ void prepare_wide(const Side *side, const Value *value);
 /* Brings back what a compiled receiver stored only as a wide integer. */
 void narrow_received(const Side *side, const Value *value);
 /* Whether the receiver widened the narrow integer rightly; if not, `leaf` is that integer. */
-bool is_widened_rightly(const Side *side, const Value *value, Leaf *leaf, size_t *wide_size);
+bool is_widened_rightly(const Side *sender, const Side *receiver, const Value *value, Leaf *leaf,
+                        size_t *wide_size);
 
 /* call.c */
 typedef struct {

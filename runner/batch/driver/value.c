@@ -125,19 +125,21 @@ static bool is_extension(const Value *value, Narrow narrow, size_t sign_bytes)
     return true;
 }
 
-bool is_widened_rightly(const Side *side, const Value *value, Leaf *leaf, size_t *wide_size)
+bool is_widened_rightly(const Side *sender, const Side *receiver, const Value *value, Leaf *leaf,
+                        size_t *wide_size)
 {
-    if (value->narrowing == NARROW_NONE || side->manners & KEEPS_NARROW)
+    if (value->narrowing == NARROW_NONE || receiver->manners & KEEPS_NARROW)
         return true;
-    Narrow narrow = narrow_of(side, value);
+    Narrow narrow = narrow_of(receiver, value);
+    Narrowing narrowing = sent_narrowing(value->narrowing, value->path_length, sender->manners);
 
     /* If the sides differ on the sign, the sender extends to 32 bits and the receiver does the
      * rest. */
-    if ((value->narrowing != NARROW_SIGNED && is_extension(value, narrow, 0)) ||
-        (value->narrowing != NARROW_UNSIGNED && is_extension(value, narrow, narrow.wide_size)) ||
-        (value->narrowing == NARROW_EITHER && is_extension(value, narrow, 4)))
+    if ((narrowing != NARROW_SIGNED && is_extension(value, narrow, 0)) ||
+        (narrowing != NARROW_UNSIGNED && is_extension(value, narrow, narrow.wide_size)) ||
+        (narrowing == NARROW_EITHER && is_extension(value, narrow, 4)))
         return true;
-    *leaf = find_leaf(side, value->type, narrow.offset + byte_of_rank(0, narrow.size), 1);
+    *leaf = find_leaf(receiver, value->type, narrow.offset + byte_of_rank(0, narrow.size), 1);
     *wide_size = narrow.wide_size;
     return false;
 }
