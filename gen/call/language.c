@@ -11,6 +11,7 @@ const CallLanguage *call_language(Language language)
 {
     static const CallLanguage *const ALL[LANGUAGE_COUNT] = {
         [LANGUAGE_C] = &C_CALLS,
+        [LANGUAGE_FORTRAN] = &FORTRAN_CALLS,
     };
 
     return ALL[language];

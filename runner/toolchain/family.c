@@ -1,8 +1,5 @@
 #include "runner/toolchain/family.h"
 
 const Family *const FAMILIES[] = {
-    &CLANG_FAMILY,
-    &TCC_FAMILY,
-    &GCC_FAMILY,
-    NULL,
+    &CLANG_FAMILY, &TCC_FAMILY, &GCC_FAMILY, &GFORTRAN_FAMILY, &FLANG_FAMILY, NULL,
 };

@@ -1,0 +1,93 @@
+/* A reproducer's Fortran. It has no module, so compiling it writes no file but the object. */
+#include "gen/call/fortran/fortran.h"
+
+static const char USE[] = "  use, intrinsic :: iso_c_binding\n  implicit none\n";
+
+static Fortran start(GString *out, const Reproducer *reproducer)
+{
+    const Case *subject = case_of(reproducer->signature);
+
+    return (Fortran){
+        out, reproducer->arena,
+        call_script(reproducer->arena, reproducer->showing->scope.target, &subject, 1)};
+}
+
+/* The user's names may be no Fortran names, or differ only in case, so only symbols have them. */
+static FortranCall call_of(const Fortran *fortran, const Reproducer *reproducer)
+{
+    const Signature *signature = reproducer->signature;
+    SharedValue *values = ARENA_NEW(fortran->arena, SharedValue, signature->value_count);
+
+    for (unsigned i = 0; i < signature->value_count; i++) {
+        const char *name = print_value_name(fortran->arena, NAMES_OURS, signature, i);
+
+        values[i] =
+            (SharedValue){{JOIN(fortran->arena, "in_", name), reproducer->operands[i].sent},
+                          {JOIN(fortran->arena, "out_", name), reproducer->operands[i].received}};
+    }
+    return (FortranCall){fortran->script->cases, values, "callee", signature->name};
+}
+
+/* Returns the marks of the types. */
+static const bool *define_types(const Fortran *fortran)
+{
+    bool *marked = ARENA_NEW(fortran->arena, bool, fortran->script->type_count);
+
+    g_string_append(fortran->out, USE);
+    fortran_define_types(fortran, 0, marked);
+    return marked;
+}
+
+/* For a procedure that moves the first `count` values. */
+static void declare_copy(GString *out, const Signature *signature, unsigned count)
+{
+    bool is_needed = false;
+
+    for (unsigned i = 0; i < count; i++)
+        is_needed |= fortran_is_copied(signature->values[i].type);
+    g_string_append(out, is_needed ? FORTRAN_COPY : "");
+}
+
+const char *fortran_callee_source(const Reproducer *reproducer)
+{
+    g_autoptr(GString) out = g_string_new(NULL);
+    Fortran fortran = start(out, reproducer);
+    FortranCall call = call_of(&fortran, reproducer);
+
+    fortran_begin_callee(&fortran, &call);
+    define_types(&fortran);
+    declare_copy(out, reproducer->signature, reproducer->signature->value_count);
+    fortran_callee_body(&fortran, &call);
+    return arena_strdup(reproducer->arena, out->str);
+}
+
+const char *fortran_caller_source(const Reproducer *reproducer)
+{
+    g_autoptr(GString) out = g_string_new("subroutine " CALLER_FUNCTION "() bind(c)\n");
+    Fortran fortran = start(out, reproducer);
+    FortranCall call = call_of(&fortran, reproducer);
+
+    define_types(&fortran);
+    declare_copy(out, reproducer->signature, FIRST_ARGUMENT);
+    g_string_append(out, "  interface\n    ");
+    fortran_begin_callee(&fortran, &call);
+    g_string_append(out, "      import\n");
+    fortran_declare_values(&fortran, &call, "      ");
+    APPEND(out, "    end ", fortran_procedure_kind(&call), "\n  end interface\n");
+    fortran_caller_body(&fortran, &call);
+    return arena_strdup(reproducer->arena, out->str);
+}
+
+const char *fortran_facts_source(Arena *arena, const Script *script, const char *function)
+{
+    g_autoptr(GString) out = g_string_new(NULL);
+    Fortran fortran = {out, arena, script};
+
+    APPEND(out, "subroutine ", function, "(facts) bind(c)\n");
+    const bool *marked = define_types(&fortran);
+
+    g_string_append(out, "  integer(c_int) :: facts(*)\n");
+    fortran_store_facts(&fortran, marked);
+    g_string_append(out, "end subroutine\n");
+    return arena_strdup(arena, out->str);
+}
