@@ -19,7 +19,8 @@
  * record with one bit-field set in each element. A side has zeros for the types and cases that it
  * leaves out. A record whose size is LAID_OUT_AS_ENGINE has zeros too, and the engine's layout.
  *
- * If a side has a callee for a case but no caller, only its layout is compared.
+ * If a side has a callee for a case but no caller, only its layout is compared. If it has a caller
+ * but no callee, it is only never called.
  *
  * The driver answers in lines:
  *   ready

@@ -202,7 +202,8 @@ bool check_pair(const Plan *plan, const Case *subject, unsigned caller, unsigned
         expected = allocate(crosscall_buffer_bytes, 1);
     if (!check_layouts(plan, subject, caller, callee))
         return false;
-    if (!makes_calls(pair.caller, subject) || !makes_calls(pair.callee, subject))
+    if (!makes_calls(pair.caller, subject) || !makes_calls(pair.callee, subject) ||
+        !takes_calls(pair.callee, subject))
         return true;
     bool passes = fits_slots(&pair);
 

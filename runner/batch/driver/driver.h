@@ -91,6 +91,7 @@ void *allocate(size_t count, size_t size); /* zeroed */
 Plan read_plan(void);
 bool takes_part(const Side *side, const Case *subject);
 /* Of a side that takes part. */
+bool takes_calls(const Side *side, const Case *subject);
 bool makes_calls(const Side *side, const Case *subject);
 
 /* shape.c */

@@ -390,8 +390,10 @@ void print_places(const Plan *plan, const Case *subject, unsigned side)
     crosscall_probe.vector_bytes = probe.side->vector_bytes;
     for (unsigned i = 0; i < subject->value_count; i++)
         print_significant(&subject->values[i]);
-    observe_callee(ROLE_READS);
-    observe_callee(ROLE_READS_SHIFTED);
+    if (takes_calls(probe.side, subject)) {
+        observe_callee(ROLE_READS);
+        observe_callee(ROLE_READS_SHIFTED);
+    }
     observe_caller();
     free(probe.in_machine);
     free(probe.in_received);

@@ -110,7 +110,12 @@ Plan read_plan(void)
 
 bool takes_part(const Side *side, const Case *subject)
 {
-    return side->tables != NULL && side->tables->callees[subject->index] != NULL;
+    return side->tables != NULL && (takes_calls(side, subject) || makes_calls(side, subject));
+}
+
+bool takes_calls(const Side *side, const Case *subject)
+{
+    return side->tables->callees[subject->index] != NULL;
 }
 
 bool makes_calls(const Side *side, const Case *subject)
