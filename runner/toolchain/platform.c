@@ -150,6 +150,27 @@ static bool identify_one(void *context, unsigned index, GError **error)
                          &platform->sides[index], error);
 }
 
+/* It is not missed if another of its family, such as a library built for the target, is there. */
+static void find_lacks(Arena *arena, const Survey *survey)
+{
+    Platform *platform = survey->platform;
+    const Side *sides = platform->sides;
+
+    for (unsigned i = 0; i < survey->count; i++) {
+        bool is_missed = platform->absence == NULL;
+
+        if (sides[i].lack == NULL)
+            continue;
+        platform->lacks[i] =
+            arena_printf(arena, "'%s' cannot take part on %s: %s", survey->specs[i].name,
+                         platform->target->name, sides[i].lack);
+        for (const Side *other = sides; other < sides + survey->count; other++)
+            is_missed &= other->name == NULL || other->family != sides[i].family;
+        if (is_missed)
+            platform->absence = platform->lacks[i];
+    }
+}
+
 /* Marks in `served` the compilers that compile for the target. */
 static bool find_compilers(Arena *arena, const Wishes *wishes, Platform *platform, SideSet *served,
                            GError **error)
@@ -166,6 +187,9 @@ static bool find_compilers(Arena *arena, const Wishes *wishes, Platform *platfor
             return false;
     if (!host_for_each(platform->host, survey.count, identify_one, &survey, error))
         return false;
+    find_lacks(arena, &survey);
+    if (platform->absence != NULL && wishes->targets != NULL)
+        return FAIL(error, ERROR_ENVIRONMENT, "%s", platform->absence);
     for (unsigned i = 0; i < survey.count; i++) {
         Side *side = &platform->sides[i];
         bool is_guess =
@@ -214,7 +238,7 @@ static bool has_own_compiler(const Platform *platform)
 }
 
 /* `-c gcc -c clang` asks for a comparison of the two, not for clang alone on another target. */
-static void drop_unasked(GPtrArray *platforms)
+static void drop_unasked(GPtrArray *platforms, GPtrArray *notes)
 {
     bool any_has = false;
 
@@ -222,8 +246,11 @@ static void drop_unasked(GPtrArray *platforms)
         any_has |= has_own_compiler(platforms->pdata[i]);
     for (unsigned i = platforms->len; i-- > 0;) {
         const Platform *platform = platforms->pdata[i];
+        bool is_asked = !any_has || has_own_compiler(platform);
 
-        if (platform->compiler_count == 0 || (any_has && !has_own_compiler(platform)))
+        if (is_asked && platform->absence != NULL)
+            g_ptr_array_add(notes, (void *)platform->absence);
+        if (platform->compiler_count == 0 || !is_asked)
             g_ptr_array_remove_index(platforms, i);
     }
 }
@@ -333,6 +360,13 @@ static bool serve_the_rest(Host *host, Arena *arena, const Wishes *wishes, GPtrA
 static bool check_served(const Wishes *wishes, const GPtrArray *platforms, SideSet served,
                          GError **error)
 {
+    for (unsigned i = 0; i < platforms->len * MAX_COMPILERS; i++) {
+        const Platform *platform = platforms->pdata[i / MAX_COMPILERS];
+        const char *lack = platform->lacks[i % MAX_COMPILERS];
+
+        if (lack != NULL && !(served & SIDE_BIT(i % MAX_COMPILERS)))
+            return FAIL(error, ERROR_ENVIRONMENT, "%s", lack);
+    }
     for (unsigned i = 0; wishes->compilers != NULL && wishes->compilers[i] != NULL; i++)
         if (!(served & SIDE_BIT(i)))
             return FAIL(error, ERROR_INPUT, "'%s' does not compile for %s", wishes->compilers[i],
@@ -390,7 +424,7 @@ bool platforms_set_up(Host *host, Arena *arena, const Wishes *wishes, GPtrArray 
         !check_served(wishes, platforms, served, error))
         return false;
     if (wishes->targets == NULL)
-        drop_unasked(platforms);
+        drop_unasked(platforms, notes);
     if (!keep_runnable(arena, wishes, platforms, notes, error))
         return false;
     for (unsigned i = 0; i < platforms->len; i++) {

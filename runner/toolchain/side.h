@@ -19,6 +19,7 @@ struct Side {
     bool is_multi_target;
     bool is_guess; /* it does not say what it compiles for */
     bool is_optimized;
+    const char *lack; /* what keeps it from a target that it could serve, or NULL */
     const char *version;
     const char *macros;
     const char *runtime;     /* a library that only its code needs, or NULL */
