@@ -1,5 +1,8 @@
 #include "gen/call/language.h"
 
+#include "gen/call/libffi/libffi.h"
+#include "gen/call/rust/rust.h"
+
 static const CallLanguage C_CALLS = {
     .emitter = {.features = ~(FeatureSet)0,
                 .trivial_source = "int works(int a) { return a; }\n",
@@ -12,6 +15,8 @@ const CallLanguage *call_language(Language language)
     static const CallLanguage *const ALL[LANGUAGE_COUNT] = {
         [LANGUAGE_C] = &C_CALLS,
         [LANGUAGE_FORTRAN] = &FORTRAN_CALLS,
+        [LANGUAGE_RUST] = &RUST_CALLS,
+        [LANGUAGE_LIBFFI] = &LIBFFI_CALLS,
     };
 
     return ALL[language];
