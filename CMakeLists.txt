@@ -49,7 +49,7 @@ list(FILTER sources EXCLUDE REGEX "^gen/call/standalone/")
 # assembly, which it builds for each target at run time.
 file(GLOB texts CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} targets/*/*.s reports/page/*
   gen/call/standalone/*)
-file(GLOB shipped CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} corpus/shipped/*/*.h)
+file(GLOB shipped CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} corpus/shipped/*/*)
 file(GLOB driver CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} runner/batch/driver/*.[ch])
 list(APPEND driver gen/protocol.h gen/random.h targets/fault.h)
 add_custom_command(

@@ -27,8 +27,19 @@ typedef struct {
 #define MANY G_OPTION_ARG_FILENAME_ARRAY
 #define FLAG G_OPTION_ARG_NONE
 
-static void add_entries(GOptionContext *context, const Command *command, Typed *typed)
+static Words *suite_names(void)
 {
+    Words *names = words_new((const char *const[]){NULL});
+
+    for (const Suite *const *suite = SUITES; *suite != NULL; suite++)
+        WORDS_ADD(names, (*suite)->name);
+    return names;
+}
+
+static void add_entries(Arena *arena, GOptionContext *context, const Command *command, Typed *typed)
+{
+    g_autoptr(Words) names = suite_names();
+    g_autofree char *suites = g_strjoinv("|", (char **)names->pdata);
     const Option options[] = {
         {OPTIONS_CAMPAIGN,
          {"time", 0, 0, ONE, &typed->time, "How long to run: 90s, 10m, 8h (default 60s)", "TIME"}},
@@ -43,7 +54,8 @@ static void add_entries(GOptionContext *context, const Command *command, Typed *
          {"without", 0, 0, MANY, &typed->without,
           "Leave features out, such as varargs or bit-fields", "FEATURE,..."}},
         {OPTIONS_CAMPAIGN,
-         {"suite", 0, 0, ONE, &typed->suite, "What to test: C function calls", "call"}},
+         {"suite", 0, 0, ONE, &typed->suite, "What to test (default call: C function calls)",
+          arena_strdup(arena, suites)}},
         {OPTIONS_CAMPAIGN,
          {"guide", 0, 0, ONE, &typed->guide,
           "Check only what is new to libFuzzer (default), or plain random signatures",
@@ -198,6 +210,17 @@ static bool read_choice(const char *option, const char *text, const char *const 
            FAIL(error, ERROR_INPUT, "%s cannot be '%s' (the choices are: %s)", option, text, all);
 }
 
+static bool read_suite(const char *text, const Suite **suite, GError **error)
+{
+    g_autoptr(Words) names = suite_names();
+    unsigned index = 0;
+
+    if (!read_choice("--suite", text, words_argv(names), &index, error))
+        return false;
+    *suite = SUITES[index];
+    return true;
+}
+
 static bool read_features(const Typed *typed, FeatureSet *allowed, GError **error)
 {
     g_autofree char *joined = typed->without ? g_strjoinv(",", typed->without) : g_strdup("");
@@ -256,11 +279,11 @@ static unsigned available_cores(void)
 static bool interpret(Arena *arena, const Typed *typed, Options *options, GError **error)
 {
     uint64_t jobs = available_cores(), memory_gib = DEFAULT_MEMORY_GIB;
-    unsigned suite = 0, guide = 0;
+    unsigned guide = 0;
 
     *options = (Options){
         .arena = arena,
-        .wishes = {&CALL_SUITE, keep(arena, typed->targets), keep(arena, typed->compilers),
+        .wishes = {SUITES[0], keep(arena, typed->targets), keep(arena, typed->compilers),
                    keep(arena, typed->runs), keep(arena, typed->links),
                    arena_strdup(arena, typed->against),
                    .verifies_features = typed->baseline != NULL || typed->against != NULL},
@@ -282,7 +305,7 @@ static bool interpret(Arena *arena, const Typed *typed, Options *options, GError
         read_duration("--time", typed->time, &options->fuzzing.time_s, error) &&
         read_duration("--timeout", typed->timeout, &options->limits.timeout_s, error) &&
         read_number("--memory", typed->memory, 0, UINT16_MAX, &memory_gib, error) &&
-        read_choice("--suite", typed->suite, ARGV(CALL_SUITE.name), &suite, error) &&
+        read_suite(typed->suite, &options->wishes.suite, error) &&
         read_choice("--guide", typed->guide, ARGV("libfuzzer", "none"), &guide, error) &&
         read_shard(typed->shard, &options->fuzzing, error) &&
         read_features(typed, &options->fuzzing.allowed, error);
@@ -320,7 +343,7 @@ bool options_parse(Arena *arena, const Command *command, char **argv, Options *o
 
     g_set_prgname(arena_printf(arena, "crosscall %s", command->name));
     g_option_context_set_summary(context, command->summary);
-    add_entries(context, command, &typed);
+    add_entries(arena, context, command, &typed);
     if (!g_option_context_parse_strv(context, &words, &cause))
         return FAIL(error, ERROR_INPUT, "%s (see `crosscall %s --help`)", cause->message,
                     command->name);

@@ -8,10 +8,11 @@
 #include "corpus/store.h"
 
 /* Whether a side's failures would be in the run. --against leaves out those that are shared. */
-static bool speaks_for(const Run *run, const char *target, const char *side)
+static bool speaks_for(const Run *run, const Finding *finding, const char *side)
 {
     return run->against == NULL && (g_str_equal(side, ENGINE_NAME) ||
-                                    target_run_side(run_target(run, target), side) != NULL);
+                                    target_run_side(run_target(run, finding->target),
+                                                    finding_suite_name(finding), side) != NULL);
 }
 
 /* Adds the earlier pairs and blame on which this run cannot speak. */
@@ -26,12 +27,11 @@ static void keep_unseen(Arena *arena, const Run *run, const Finding *earlier, Fi
     for (const FailingPair *pair = earlier->pairs; pair < earlier->pairs + earlier->pair_count;
          pair++)
         if (!finding_lists_pair(finding, pair) &&
-            (!speaks_for(run, finding->target, pair->caller) ||
-             !speaks_for(run, finding->target, pair->callee)))
+            (!speaks_for(run, finding, pair->caller) || !speaks_for(run, finding, pair->callee)))
             pairs[finding->pair_count++] = *pair;
     finding->at_fault = memcpy(at_fault, finding->at_fault, count * sizeof *at_fault);
     for (const char *const *side = earlier->at_fault; *side != NULL; side++)
-        if (!g_strv_contains(at_fault, *side) && !speaks_for(run, finding->target, *side))
+        if (!g_strv_contains(at_fault, *side) && !speaks_for(run, finding, *side))
             at_fault[count++] = *side;
 }
 
@@ -89,7 +89,7 @@ void baseline_accept(Run *baseline, const Run *run)
             const SideFacts *side = &g_array_index(from->sides, SideFacts, n);
 
             /* Older reports do not list the features. */
-            if (side->accepted != 0 || target_run_side(to, side->name) == NULL)
+            if (side->accepted != 0 || target_run_side(to, side->suite, side->name) == NULL)
                 target_run_add_side(to, *side);
         }
         for (unsigned n = 0; n < from->findings->len; n++)
@@ -167,7 +167,8 @@ static const char *target_text(Arena *arena, const TargetRun *target)
     for (unsigned i = 0; i < target->sides->len; i++) {
         const SideFacts *side = &g_array_index(target->sides, SideFacts, i);
 
-        add_item(sides, inline_json(arena, json_pack("{s:s, s:s}", "name", side->name, "features",
+        add_item(sides, inline_json(arena, json_pack("{s:s, s:s*, s:s}", "name", side->name,
+                                                     "suite", stored_suite(side), "features",
                                                      features_text(arena, side->accepted))));
     }
     return arena_printf(arena, "{\n      \"name\": %s,\n      \"sides\": %s\n    }",

@@ -37,7 +37,8 @@ static const char *name_for(Arena *arena, const Corpus *corpus, const char *text
 {
     g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
 
-    return arena_printf(arena, "%s-%.16s.h", corpus->scope.target->name, digest);
+    return arena_printf(arena, "%s-%.16s%s", corpus->scope.target->name, digest,
+                        corpus->suite->suffix);
 }
 
 /* Its text under canonical names, and the file name that this gives. */
@@ -54,6 +55,8 @@ static bool adds_coverage(Corpus *corpus, const Case *subject)
     Coverage coverage;
     bool adds = false;
 
+    if (corpus->suite->cover == NULL)
+        return true;
     coverage.level = LEVEL_RULES;
     coverage.count = 0;
     corpus->suite->cover(corpus->scope, subject, &coverage);
@@ -111,7 +114,7 @@ static void read_from_folder(Corpus *corpus, const char *folder, const char *nam
 static bool is_for_target(const char *name, const Target *target)
 {
     /* A name that the corpus gave may start with any triple. */
-    if (g_regex_match_simple("-.*-[0-9a-f]{16}\\.h$", name, G_REGEX_RAW, 0))
+    if (g_regex_match_simple("-.*-[0-9a-f]{16}\\.[\\w.]+$", name, G_REGEX_RAW, 0))
         return g_str_has_prefix(name, target->name) &&
                name + strlen(target->name) == strrchr(name, '-');
     for (const Target *const *other = TARGETS; *other != NULL; other++)
@@ -136,10 +139,11 @@ Corpus *corpus_open(const Store *store, const Suite *suite, Scope scope, bool ta
                        g_hash_table_new(g_str_hash, g_str_equal),
                        g_hash_table_new(NULL, NULL)};
     for (const char *const *file = SHIPPED_FILES; takes_shipped && *file != NULL; file += 2)
-        if (g_str_has_prefix(file[0], shipped))
+        if (g_str_has_prefix(file[0], shipped) && g_str_has_suffix(file[0], suite->suffix))
             read_file(corpus, file[0], file[1], results);
     for (const char *const *name = list_folder(arena, folder); *name != NULL; name++)
-        if (**name != '.' && g_str_has_suffix(*name, ".h") && is_for_target(*name, scope.target))
+        if (**name != '.' && g_str_has_suffix(*name, suite->suffix) &&
+            is_for_target(*name, scope.target))
             read_from_folder(corpus, folder, *name, results);
     return corpus;
 }
@@ -173,7 +177,8 @@ bool corpus_offer(Corpus *corpus, const Case *subject, GError **error)
 
 bool corpus_keep_finding(const Store *store, const Finding *finding, GError **error)
 {
-    g_autofree char *name = g_strdup_printf(CORPUS_FOLDER "/%s.h", finding->id);
+    g_autofree char *name =
+        g_strdup_printf(CORPUS_FOLDER "/%s%s", finding->id, finding_suite(finding)->suffix);
 
     return store_write(store, name, finding->declaration, error);
 }

@@ -48,6 +48,23 @@ bool finding_is_of_header(const Finding *finding)
     return g_strcmp0(finding->suite, HEADER_SUITE) == 0;
 }
 
+const char *finding_suite_name(const Finding *finding)
+{
+    return finding_is_of_header(finding) ? CALL_SUITE.name : finding->suite;
+}
+
+bool finding_is_of(const Finding *finding, const Suite *suite)
+{
+    return g_strcmp0(finding->suite, suite->name) == 0;
+}
+
+const Suite *finding_suite(const Finding *finding)
+{
+    const Suite *suite = suite_find(finding->suite);
+
+    return suite ? suite : SUITES[0];
+}
+
 bool finding_lists_pair(const Finding *finding, const FailingPair *pair)
 {
     for (unsigned i = 0; i < finding->pair_count; i++)

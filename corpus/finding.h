@@ -95,6 +95,11 @@ const char *short_digest(Arena *arena, const char *text);
 const char *finding_id(Arena *arena, const Finding *finding);
 /* Such a finding is of a type, and has no case to replay. */
 bool finding_is_of_header(const Finding *finding);
+/* The suite whose runs report it, by name. */
+const char *finding_suite_name(const Finding *finding);
+bool finding_is_of(const Finding *finding, const Suite *suite);
+/* For how its declaration is shown and stored. It is the default for a suite that is not known. */
+const Suite *finding_suite(const Finding *finding);
 bool finding_lists_pair(const Finding *finding, const FailingPair *pair);
 /* In either direction. */
 bool finding_has_pair(const Finding *finding, const char *side, const char *other);

@@ -182,6 +182,14 @@ static void load_finding(Loader *loader, Run *run, const json_t *item)
         target_run_add_finding(run_add_target(run, finding.target), finding);
 }
 
+static SideFacts load_side(Loader *loader, const json_t *item)
+{
+    const char *suite = optional_text(loader, item, "suite");
+
+    return (SideFacts){text_of(loader, item, "name"), optional_text(loader, item, "version"),
+                       features_of(loader, item), suite ? suite : SUITES[0]->name};
+}
+
 static void load_target(Loader *loader, Run *run, const json_t *object)
 {
     TargetRun *target = run_add_target(run, text_of(loader, object, "name"));
@@ -192,9 +200,7 @@ static void load_target(Loader *loader, Run *run, const json_t *object)
     target->types = count_of(object, "types");
     target->unexamined = (unsigned)count_of(object, "unexamined");
     FOR_EACH (item, object, "sides")
-        target_run_add_side(target, (SideFacts){text_of(loader, item, "name"),
-                                                optional_text(loader, item, "version"),
-                                                features_of(loader, item)});
+        target_run_add_side(target, load_side(loader, item));
     FOR_EACH (item, object, "matrix")
         target_run_add_pair(target, (PairCount){text_of(loader, item, "caller"),
                                                 text_of(loader, item, "callee"),
@@ -280,6 +286,15 @@ Run *run_load(const char *path, GError **error)
     return load_file(run, path, load_report, error) ? g_steal_pointer(&run) : NULL;
 }
 
+/* The one whose declaration's file is there, or else the default. */
+static const Suite *suite_by_file(Arena *arena, const char *stem)
+{
+    for (const Suite *const *suite = SUITES; *suite != NULL; suite++)
+        if (g_file_test(JOIN(arena, stem, (*suite)->suffix), G_FILE_TEST_EXISTS))
+            return *suite;
+    return SUITES[0];
+}
+
 Run *run_load_findings(const char *folder, GPtrArray *complaints)
 {
     Run *run = run_new();
@@ -293,12 +308,14 @@ Run *run_load_findings(const char *folder, GPtrArray *complaints)
         if (**id == '.' || !g_regex_match_simple(ID_PATTERN, *id, 0, 0) ||
             (g_file_test(path, G_FILE_TEST_EXISTS) && load_file(run, path, load_finding, &error)))
             continue;
+        const char *stem = arena_printf(arena, "%s/%s/" DECLARATION_STEM, findings, *id);
+        const Suite *suite = suite_by_file(arena, stem);
         Finding bare = {.id = *id,
+                        .suite = suite->name,
                         .at_fault = ARENA_NEW(arena, const char *, 1),
                         .target = arena_printf(arena, "%.*s", (int)(strrchr(*id, '-') - *id), *id),
-                        .declaration = read_text(
-                            arena, arena_printf(arena, "%s/%s/" DECLARATION_FILE, findings, *id),
-                            error ? NULL : &error)};
+                        .declaration = read_text(arena, JOIN(arena, stem, suite->suffix),
+                                                 error ? NULL : &error)};
 
         if (bare.declaration != NULL)
             target_run_add_finding(run_add_target(run, bare.target), bare);

@@ -38,7 +38,8 @@ static bool includes_all(const char *const *texts, const char *const *wanted)
 static bool read_pattern(const Finding *finding, unsigned index, Traits *traits)
 {
     return index < finding->patterns->len &&
-           traits_read(finding->patterns->pdata[index], CALL_SUITE.shape_names, traits);
+           traits_read(finding->patterns->pdata[index], finding_suite(finding)->shape_names,
+                       traits);
 }
 
 static bool has_pattern_of(const Finding *form, const Finding *cause)
@@ -47,7 +48,7 @@ static bool has_pattern_of(const Finding *form, const Finding *cause)
     Traits own = {0, 0}, pattern = {0, 0};
 
     for (unsigned i = 0; read_pattern(form, 0, &own) && read_pattern(cause, i, &pattern); i++)
-        if (traits_include(own, blames_alike ? CALL_SUITE.essence(pattern) : pattern))
+        if (traits_include(own, blames_alike ? finding_suite(cause)->essence(pattern) : pattern))
             return true;
     return false;
 }
@@ -63,7 +64,9 @@ static bool shares_pair(const Finding *form, const Finding *cause)
 /* As a campaign decides it, from what the findings have stored. */
 static bool is_form_of(const Finding *form, const Finding *cause)
 {
-    if (finding_is_of_header(form) || finding_is_of_header(cause) || form->kind != cause->kind ||
+    const Suite *suite = suite_find(cause->suite);
+
+    if (suite == NULL || !finding_is_of(form, suite) || form->kind != cause->kind ||
         form->standing != STANDING_NEW || cause->standing != STANDING_NEW ||
         !includes_all(cause->at_fault, form->at_fault) || !shares_pair(form, cause))
         return false;

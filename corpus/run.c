@@ -127,11 +127,14 @@ Finding *target_run_finding(const TargetRun *run, const char *id)
     return run ? g_hash_table_lookup(run->by_id, id) : NULL;
 }
 
-SideFacts *target_run_side(const TargetRun *run, const char *name)
+SideFacts *target_run_side(const TargetRun *run, const char *suite, const char *name)
 {
-    for (unsigned i = 0; run != NULL && i < run->sides->len; i++)
-        if (g_str_equal(g_array_index(run->sides, SideFacts, i).name, name))
-            return &g_array_index(run->sides, SideFacts, i);
+    for (unsigned i = 0; run != NULL && i < run->sides->len; i++) {
+        SideFacts *side = &g_array_index(run->sides, SideFacts, i);
+
+        if (g_str_equal(side->name, name) && g_str_equal(side->suite, suite))
+            return side;
+    }
     return NULL;
 }
 
@@ -162,7 +165,7 @@ void target_run_remove_finding(TargetRun *run, const char *id)
 
 void target_run_add_side(TargetRun *run, SideFacts side)
 {
-    SideFacts *same = target_run_side(run, side.name);
+    SideFacts *same = target_run_side(run, side.suite, side.name);
 
     if (same != NULL)
         *same = side;

@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     const char *name, *version;
     FeatureSet accepted;
+    const char *suite; /* one name may be a side of several, with other features in each */
 } SideFacts;
 
 /* Signatures, for one cell of the matrix. */
@@ -71,7 +72,7 @@ unsigned target_run_count(const TargetRun *run, Standing standing);
 unsigned target_run_exercised_rules(const TargetRun *run);
 /* Each is NULL if there is none, or no run. */
 Finding *target_run_finding(const TargetRun *run, const char *id);
-SideFacts *target_run_side(const TargetRun *run, const char *name);
+SideFacts *target_run_side(const TargetRun *run, const char *suite, const char *name);
 
 /* Takes a copy of `draft`, with an id and lists of its own. Its strings must outlive the run. */
 Finding *target_run_add_finding(TargetRun *run, Finding draft);

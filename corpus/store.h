@@ -10,7 +10,7 @@
 #define CORPUS_FOLDER "corpus"
 #define REPORT_FILE "report.json"
 #define FINDING_FILE "finding.json"
-#define DECLARATION_FILE "signature.h"
+#define DECLARATION_STEM "signature" /* and the suite's suffix */
 
 typedef struct Store Store;
 

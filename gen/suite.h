@@ -112,7 +112,7 @@ typedef struct {
 
 /* The program is made of the sources that are not NULL. It exits with 0 if the sides agree. */
 typedef struct {
-    const char *header; /* signature.h */
+    const char *header; /* the declaration's file */
     const char *caller, *callee;
     const char *engine;                            /* assembly */
     const char *caller_function, *callee_function; /* whose assembly is worth reading, or NULL */
@@ -138,26 +138,40 @@ typedef struct {
     uint8_t bytes[MAX_CODE_BYTES];
 } Code;
 
+/* An entry may be NULL only where its comment says so. Those marked "engine" are NULL if there is
+ * `no_engine`. Those marked "guide" are all NULL in a suite whose cases come from `generate`, and
+ * whose corpus holds only its findings and what the user puts there. */
 typedef struct {
     const char *name;
+    /* Of a printed case: how its file's name ends, and its language for a Markdown fence. Suites
+     * share the corpus folder, so no suffix may end in another suite's. */
+    const char *suffix, *fence;
+    /* Why no ABI rules these cases, or NULL. The driver still poisons registers and the stack, but
+     * a side is then at fault only if it crashes, or fails against itself. */
+    const char *no_engine;
+    /* The sides of a run with no -c, as -c takes them; NULL-terminated. It may be NULL, for the
+     * target's gcc and clang. */
+    const char *const *(*default_sides)(Arena *arena, const Target *target);
     const char *const *shape_names; /* by bit of Traits.shapes; NULL-terminated */
-    /* Checked once in every run: it shows what no small case does. */
+    /* Checked once in every run: it shows what no small case does. It may be NULL. */
     const Case *stress_case;
 
     /* Case `index` of the endless sequence that the other arguments determine. */
     const Case *(*generate)(Arena *arena, const Target *target, FeatureSet allowed, uint64_t seed,
                             uint64_t index);
-    /* A small case that is a little unlike `parent`, perhaps with a part of `donor`. Either may
-     * be NULL. NULL if the attempt failed. */
+    /* Guide. A small case that is a little unlike `parent`, perhaps with a part of `donor`. Either
+     * may be NULL. NULL if the attempt failed. */
     const Case *(*mutate)(Arena *arena, const Target *target, FeatureSet allowed, Random random,
                           const Case *parent, const Case *donor);
-    /* Appends to `coverage`. */
+    /* Guide. Appends to `coverage`. */
     void (*cover)(Scope scope, const Case *subject, Coverage *coverage);
-    /* Adds one to each of the ABI's rules that the case exercises, numbered as by abi_rule. */
+    /* Engine. Adds one to each of the ABI's rules that the case exercises, numbered as by abi_rule.
+     */
     void (*count_rules)(Scope scope, const Case *subject, uint64_t *counts);
-    /* As bytes for libFuzzer, without names. They are never stored. False if they do not fit. */
+    /* Guide. As bytes for libFuzzer, without names. They are never stored. False if they do not
+     * fit. */
     bool (*encode)(const Case *subject, Code *code);
-    /* NULL unless they are a valid case. */
+    /* Guide. NULL unless they are a valid case. */
     const Case *(*decode)(Arena *arena, const Target *target, const Code *code, const char *name);
 
     const Case *(*copy)(Arena *arena, const Case *subject);
@@ -174,6 +188,7 @@ typedef struct {
     Buffers (*emit_plan)(GString *out, const Script *script);
     /* NULL if the suite cannot be written in the language. */
     const Emitter *(*emitter)(Language language);
+    /* Engine. */
     void (*emit_engine)(GString *out, const Script *script, const Part *part,
                         const Variant *variant);
 
@@ -191,11 +206,13 @@ typedef struct {
     const Case *(*strip)(Arena *arena, Scope scope, const Case *subject, Traits traits,
                          Stripping how);
 
+    /* Engine. */
     Silence (*silence)(Scope scope, const Case *subject);
     /* Puts in words a failure whose detail has a path into a value. */
     const char *(*describe)(Arena *arena, const Case *subject, const Failure *failure);
+    /* It may be NULL, with `behaviour`: findings then have no table, and no side is observed. */
     Table (*tabulate)(Arena *arena, const Evidence *evidence, TableKind kind);
-    /* The rule that a compiler breaks when it fails like this against the engine. */
+    /* Engine. The rule that a compiler breaks when it fails like this against the engine. */
     const char *(*broken_rule)(Arena *arena, const Evidence *evidence, const Failure *failure);
     /* A text that two reduced cases share if these sides, as bits, treat them in the same ways. */
     const char *(*behaviour)(Arena *arena, const Evidence *evidence, uint64_t sides);
@@ -208,3 +225,11 @@ typedef struct {
 
 /* C function calls. Its cases are signatures. */
 extern const Suite CALL_SUITE;
+
+/* NULL-terminated. The first is the default, and that of whatever was stored without a suite. */
+extern const Suite *const SUITES[];
+
+/* NULL if there is none. */
+const Suite *suite_find(const char *name);
+/* For `default_sides`: the NAME-N on PATH with the highest N, or else `name`. */
+const char *newest_program(Arena *arena, const char *name);

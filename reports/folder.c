@@ -8,13 +8,18 @@
 #include "reports/markdown.h"
 #include "reports/reproducer.h"
 
+static const char *declaration_file(Arena *arena, const Finding *finding)
+{
+    return JOIN(arena, DECLARATION_STEM, finding_suite(finding)->suffix);
+}
+
 const NamedText *reproducer_files(Arena *arena, const Finding *finding,
                                   const Reproducer *reproducer)
 {
     g_autofree char *script = reproducer_script(finding, reproducer);
     const Sources *sources = &reproducer->sources;
     const NamedText all[] = {
-        {DECLARATION_FILE, sources->header},
+        {declaration_file(arena, finding), sources->header},
         {JOIN(arena, "caller", reproducer->caller.source_suffix), sources->caller},
         {JOIN(arena, "callee", reproducer->callee.source_suffix), sources->callee},
         {"main.c", sources->main},
@@ -41,7 +46,8 @@ bool save_finding(const Store *store, const Finding *finding, GError **error)
         return true;
     g_autofree char *markdown = finding_markdown(finding), *json = finding_json(finding);
     g_autoptr(GArray) files = g_array_new(TRUE, FALSE, sizeof(NamedText));
-    const NamedText header_alone[] = {{DECLARATION_FILE, finding->declaration}, {NULL, NULL}};
+    const NamedText header_alone[] = {{declaration_file(arena, finding), finding->declaration},
+                                      {NULL, NULL}};
 
     for (const NamedText *file = reproducer ? reproducer_files(arena, finding, reproducer)
                                             : header_alone;

@@ -154,9 +154,10 @@ static json_t *target_json(const TargetRun *run)
     for (unsigned i = 0; i < run->sides->len; i++) {
         const SideFacts *side = &g_array_index(run->sides, SideFacts, i);
 
-        json_array_append_new(sides, json_pack("{s:s, s:s?, s:s}", "name", side->name, "version",
-                                               side->version, "features",
-                                               features_text(arena, side->accepted)));
+        json_array_append_new(sides,
+                              json_pack("{s:s, s:s*, s:s?, s:s}", "name", side->name, "suite",
+                                        stored_suite(side), "version", side->version, "features",
+                                        features_text(arena, side->accepted)));
     }
     for (unsigned i = 0; i < run->matrix->len; i++) {
         const PairCount *pair = &g_array_index(run->matrix, PairCount, i);

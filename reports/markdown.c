@@ -100,7 +100,7 @@ static void append_essentials(GString *out, const Finding *finding, const char *
 
     append_escaped(out, label);
     append_escaped(g_string_append(out, ": "), title);
-    append_block(g_string_append_c(out, '\n'), "c", finding->declaration);
+    append_block(g_string_append_c(out, '\n'), finding_suite(finding)->fence, finding->declaration);
     append_table(text, &finding->table, "");
     append_block(out, "", text->str);
     char *blame = strstr(verdict, "\nAt fault: ");
@@ -128,8 +128,8 @@ char *finding_markdown(const Finding *finding)
     if (text->len > 0)
         append_block(g_string_append(out, "\n## Declared at\n"), "", text->str);
     if (finding->nearest_passing != NULL)
-        append_block(g_string_append(out, "\n## The nearest signature that passes\n"), "c",
-                     finding->nearest_passing);
+        append_block(g_string_append(out, "\n## The nearest signature that passes\n"),
+                     finding_suite(finding)->fence, finding->nearest_passing);
     if (finding->reproducer != NULL)
         append_reproducer(out, finding);
     g_string_append_printf(out, "\nFound by crosscall as `%s`.\n", finding->id);

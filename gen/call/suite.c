@@ -82,6 +82,8 @@ static Silence silence(Scope scope, const Case *subject)
 
 const Suite CALL_SUITE = {
     .name = "call",
+    .suffix = ".h",
+    .fence = "c",
     .shape_names = SHAPE_NAMES,
     .stress_case = (const Case *)&UNDER_PRESSURE,
     .generate = call_generate,

@@ -235,7 +235,8 @@ static bool look_closer(void *context, unsigned index, GError **error)
                            error))
             return false;
     }
-    if (depth < DEPTH_OBSERVE)
+    batch->outcomes[index].observation = "";
+    if (depth < DEPTH_OBSERVE || batch->checker->suite->tabulate == NULL)
         return true;
     batch->outcomes[index].observation = program_observe(&batch->program, arena, index, error);
     return batch->outcomes[index].observation != NULL;
@@ -334,7 +335,8 @@ static bool give_up(Cases alone, Arena *arena, const char *complaint, GError **e
         skips[side] = complaint;
     *alone.outcomes =
         (Outcome){.skips = skips, .failures = ARENA_NEW(arena, Failure, 0), .observation = ""};
-    return check_batch((Cases){alone.checker, &simplest, &(Outcome){0}, 1}, arena, error);
+    return simplest.subject == NULL ||
+           check_batch((Cases){alone.checker, &simplest, &(Outcome){0}, 1}, arena, error);
 }
 
 /* A compiler may time out on a batch and not on its halves, and one case may spoil a link. */

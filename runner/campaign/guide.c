@@ -36,6 +36,7 @@ Guide *guide_new(const Suite *suite, const Target *target, Briefing briefing,
 {
     Guide guide = {suite, target, briefing, seeds, .socket = -1};
 
+    g_strlcpy(guide.briefing.suite, suite->name, sizeof briefing.suite);
     g_strlcpy(guide.briefing.target, target->name, sizeof briefing.target);
     guide.briefing.facts = *target;
     return g_memdup2(&guide, sizeof guide);

@@ -10,8 +10,8 @@ struct Supply {
     const Campaign *campaign;
     const Ledger *ledger;
     FeatureSet allowed;
-    Corpus *corpus; /* NULL without the guide */
-    Guide *guide;
+    Corpus *corpus;    /* NULL with --guide none */
+    Guide *guide;      /* and also if the suite has none */
     GHashTable *twins; /* by the input case that is drawn: every ParsedCase that it stands for */
     GAsyncQueue *turn; /* holds a token while no demand is open */
     bool has_begun;
@@ -52,8 +52,9 @@ static void start_guide(Supply *supply)
     supply->corpus = corpus_open(campaign->store, campaign->suite,
                                  (Scope){platform->target, platform->sides[0].variant},
                                  campaign->fuzzing.takes_shipped_corpus, campaign->results);
-    supply->guide =
-        guide_new(campaign->suite, platform->target, briefing, corpus_cases(supply->corpus));
+    if (campaign->suite->mutate != NULL)
+        supply->guide =
+            guide_new(campaign->suite, platform->target, briefing, corpus_cases(supply->corpus));
 }
 
 static SideSet sides_for(const Campaign *campaign, const ParsedCase *parsed)
@@ -159,7 +160,8 @@ static void take_earlier(Supply *supply, Arena *arena, unsigned end, GPtrArray *
         const Finding *finding = campaign->earlier->findings->pdata[supply->next_earlier++];
         g_autoptr(GError) error = NULL;
 
-        if (is_replayed(supply->ledger, finding) || finding->kind == KIND_LOST_FEATURE ||
+        if (!finding_is_of(finding, campaign->suite) || is_replayed(supply->ledger, finding) ||
+            finding->kind == KIND_LOST_FEATURE ||
             target_run_finding(campaign->baseline, finding->id) != NULL)
             continue;
         const Case *subject =
@@ -237,7 +239,7 @@ Demand supply_draw(Supply *supply, Arena *arena, unsigned count, GPtrArray *case
     Demand demand = {0, g_array_new(FALSE, FALSE, sizeof(Pattern))};
 
     g_async_queue_pop(supply->turn);
-    if (!supply->has_begun)
+    if (!supply->has_begun && supply->campaign->suite->stress_case != NULL)
         g_ptr_array_add(cases, (void *)supply->campaign->suite->stress_case);
     supply->has_begun = true;
     unsigned end = cases->len + count;

@@ -10,15 +10,15 @@ struct Tally {
 Tally *tally_new(const Campaign *campaign)
 {
     const Platform *platform = campaign->platform;
-    unsigned rule_count = platform->target->abi ? abi_rule_count(platform->target->abi) : 0;
+    unsigned rule_count = platform_abi(platform) ? abi_rule_count(platform_abi(platform)) : 0;
     Tally *tally = g_malloc0(sizeof(Tally) + rule_count * sizeof *tally->rules);
 
     tally->campaign = campaign;
     tally->rule_count = rule_count;
     for (const Side *side = platform->sides; side < platform->sides + platform->compiler_count;
          side++)
-        target_run_add_side(campaign->results,
-                            (SideFacts){side->name, side->version, side->accepted});
+        target_run_add_side(campaign->results, (SideFacts){side->name, side->version,
+                                                           side->accepted, campaign->suite->name});
     return tally;
 }
 
@@ -34,7 +34,7 @@ void tally_close(Tally *tally)
                                      tally->ran[caller][callee], tally->failed[caller][callee]});
     for (unsigned i = 0; i < tally->rule_count; i++)
         target_run_add_rule(results,
-                            (RuleCount){abi_rule(platform->target->abi, i), tally->rules[i]});
+                            (RuleCount){abi_rule(platform_abi(platform), i), tally->rules[i]});
     g_free(tally);
 }
 
@@ -66,7 +66,7 @@ static void count_rules(Tally *tally, const Case *subject, const Outcome *outcom
         if (outcome->ran & SIDE_BIT(i))
             suite->count_rules((Scope){platform->target, platform->sides[i].variant}, subject,
                                tally->rules);
-    if (platform->target->abi != NULL && !(outcome->ran & ~platform_compilers(platform)))
+    if (platform_abi(platform) != NULL && !(outcome->ran & ~platform_compilers(platform)))
         silence =
             suite->silence((Scope){platform->target, platform->sides[0].variant}, subject).on_call;
     if (silence != NULL)

@@ -181,6 +181,8 @@ static bool find_compilers(Arena *arena, const Wishes *wishes, Platform *platfor
              "clang -O2");
     Survey survey = {.platform = platform};
 
+    if (wishes->compilers == NULL && wishes->suite->default_sides != NULL)
+        defaults = wishes->suite->default_sides(arena, platform->target);
     for (const char *const *text = wishes->compilers ? wishes->compilers : defaults; *text != NULL;
          text++)
         if (!add_spec(arena, &survey, *text, error))
@@ -220,7 +222,7 @@ static bool probe_one(void *context, unsigned index, GError **error)
 
 static void add_engines(Platform *platform)
 {
-    for (unsigned i = 0; i < platform->compiler_count && platform->target->abi != NULL; i++) {
+    for (unsigned i = 0; i < platform->compiler_count && platform_abi(platform) != NULL; i++) {
         platform->sides[i].as_engine = g_hash_table_new(NULL, NULL);
         if (platform_engine_of(platform, i) < 0)
             platform->sides[platform->side_count++] = (Side){.name = ENGINE_NAME,

@@ -56,6 +56,12 @@ int platform_engine_of(const Platform *platform, unsigned side);
 /* The sides of this name: one compiler, the engines, or none. */
 SideSet platform_sides_named(const Platform *platform, const char *name);
 
+/* The ABI that the engine holds the sides to, or NULL. */
+static inline const Abi *platform_abi(const Platform *platform)
+{
+    return platform->suite->no_engine ? NULL : platform->target->abi;
+}
+
 static inline SideSet platform_compilers(const Platform *platform)
 {
     return SIDE_BIT(platform->compiler_count) - 1;

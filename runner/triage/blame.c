@@ -70,6 +70,8 @@ static const char *why_no_rule(const Checker *checker, const Case *subject, cons
     const Platform *platform = checker->platform;
     const Variant *variant = platform->sides[witness->caller].variant;
 
+    if (checker->suite->no_engine != NULL)
+        return checker->suite->no_engine;
     if (platform->target->abi == NULL)
         return "crosscall has no engine for this target";
     Silence silences = checker->suite->silence((Scope){platform->target, variant}, subject);
@@ -187,8 +189,9 @@ void blame(Arena *arena, const Checker *checker, const Case *subject, const Outc
     Evidence evidence = gather_evidence(arena, checker, subject, outcome);
     const Failure *breach = against_engine(platform, outcome, witness);
 
-    finding->table = checker->suite->tabulate(
-        arena, &evidence, finding->kind == KIND_LAYOUT ? TABLE_LAYOUT : TABLE_PLACEMENT);
+    if (checker->suite->tabulate != NULL)
+        finding->table = checker->suite->tabulate(
+            arena, &evidence, finding->kind == KIND_LAYOUT ? TABLE_LAYOUT : TABLE_PLACEMENT);
     if (breach != NULL)
         finding->rule = checker->suite->broken_rule(arena, &evidence, breach);
     else

@@ -5,7 +5,7 @@
 static FeatureSet lost_by(const Platform *platform, const TargetRun *baseline, unsigned index)
 {
     const Side *side = &platform->sides[index];
-    const SideFacts *before = target_run_side(baseline, side->name);
+    const SideFacts *before = target_run_side(baseline, platform->suite->name, side->name);
     FeatureSet had = before && before->accepted ? before->accepted
                      : platform->reference >= 0 ? platform->sides[platform->reference].accepted
                                                 : 0;
@@ -20,8 +20,11 @@ static FeatureSet features_replayed(const Checker *checker, const TargetRun *bas
     FeatureSet features = 0;
 
     for (unsigned i = 0; baseline != NULL && i < baseline->findings->len; i++) {
-        const Case *subject = finding_case(arena, checker->suite, checker->platform->target,
-                                           baseline->findings->pdata[i], NULL);
+        const Finding *finding = baseline->findings->pdata[i];
+        const Case *subject =
+            finding_is_of(finding, checker->suite)
+                ? finding_case(arena, checker->suite, checker->platform->target, finding, NULL)
+                : NULL;
 
         features |= subject ? checker->suite->features(subject) : 0;
     }

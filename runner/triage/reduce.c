@@ -81,7 +81,7 @@ static bool fails_alike(const Reduction *reduction, const Outcome *outcome)
 
     if (find_witness(reduction, outcome) == NULL)
         return false;
-    if (reduction->checker->platform->target->abi == NULL)
+    if (platform_abi(reduction->checker->platform) == NULL)
         return blames_alike;
     return !reduction->is_settled || (is_settled(reduction, outcome) && blames_alike);
 }
@@ -140,7 +140,7 @@ Reduction *reduction_new(const Checker *checker, const Case *subject, const Outc
                              .candidates = g_ptr_array_new(),
                              .proposed = g_ptr_array_new()};
     reduction->witness.detail = arena_strdup(own, witness->detail);
-    if (checker->platform->target->abi != NULL && !kind_is_compilers(kind_of(witness->symptom)))
+    if (platform_abi(checker->platform) != NULL && !kind_is_compilers(kind_of(witness->symptom)))
         reduction->sides |= SIDE_BIT(platform_engine_of(checker->platform, witness->caller)) |
                             SIDE_BIT(platform_engine_of(checker->platform, witness->callee));
     /* A difference shows only beside the other side. */

@@ -24,8 +24,9 @@ static bool knows_pair(const Replay *replay, const char *caller, const char *cal
     const Finding *precedent = replay->precedent;
 
     return finding_has_pair(precedent, caller, callee) ||
-           (!g_str_equal(caller, callee) && target_run_side(replay->baseline, caller) &&
-            target_run_side(replay->baseline, callee) &&
+           (!g_str_equal(caller, callee) &&
+            target_run_side(replay->baseline, precedent->suite, caller) &&
+            target_run_side(replay->baseline, precedent->suite, callee) &&
             (g_strv_contains(precedent->at_fault, caller) ||
              g_strv_contains(precedent->at_fault, callee)));
 }
@@ -189,7 +190,7 @@ static void add_replay(Arena *arena, const Ledger *ledger, Replay replay, Featur
     const Suite *suite = ledger->checker->suite;
     g_autoptr(GError) error = NULL;
 
-    if (!g_str_equal(replay.precedent->suite, suite->name))
+    if (!finding_is_of(replay.precedent, suite))
         return;
     replay.subject =
         finding_case(arena, suite, ledger->checker->platform->target, replay.precedent, &error);

@@ -37,7 +37,7 @@ static struct {
     bool is_mutant; /* the input under test, and not a seed */
     uint64_t mutations;
     unsigned tries, cases, all_cases;
-} guide = {.suite = &CALL_SUITE, .level = LEVEL_PARTS};
+} guide = {.level = LEVEL_PARTS};
 
 static size_t receive(void *packet, size_t size)
 {
@@ -57,6 +57,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
     for (size_t i = 0; i < G_N_ELEMENTS(STOP_SIGNALS); i++)
         signal(STOP_SIGNALS[i], SIG_IGN);
     receive(&guide.briefing, sizeof guide.briefing);
+    guide.suite = suite_find(guide.briefing.suite);
     guide.target = target_find(guide.briefing.target);
     if (guide.target == NULL) {
         guide.briefing.facts = target_received(&guide.briefing.facts, guide.briefing.target);

@@ -7,10 +7,10 @@
 
 #include "runner/campaign/avoid.h"
 
-enum { MAX_AVOIDED_PATTERNS = 2048 };
+enum { MAX_AVOIDED_PATTERNS = 2048, SUITE_NAME_BYTES = 32 };
 
 typedef struct {
-    char target[TARGET_NAME_BYTES];
+    char suite[SUITE_NAME_BYTES], target[TARGET_NAME_BYTES];
     Target facts; /* for a target that is not listed */
     FeatureSet allowed;
     uint64_t seed;
