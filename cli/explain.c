@@ -161,7 +161,7 @@ static Status explain(const Options *options, GError **error)
 {
     g_autoptr(GString) out = g_string_new(NULL);
     g_auto(Session) session = {NULL};
-    bool is_done = options->wishes.compilers
+    bool is_done = options->wishes.compilers || options->wishes.expands_selectors
                        ? session_open(&session, options, &options->wishes, error)
                        : explain_by_abi(out, options, error);
 

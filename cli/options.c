@@ -15,7 +15,7 @@ typedef struct {
     char **targets, **compilers, **runs, **links, **includes, **defines, **without;
     char *jobs, *timeout, *memory, *out, *json, *only, *variant, *types, *count, *time, *seed,
         *suite, *guide, *shard, *baseline, *against;
-    gboolean no_reduce, no_shipped_corpus;
+    gboolean no_reduce, no_shipped_corpus, selectors;
 } Typed;
 
 typedef struct {
@@ -86,6 +86,9 @@ static void add_entries(Arena *arena, GOptionContext *context, const Command *co
               ? "A side to observe; repeatable"
               : "One side; repeatable (default gcc and clang at -O0 and -O2)",
           "'[NAME=]COMMAND'"}},
+        {OPTIONS_SIDES,
+         {"selectors", 0, 0, FLAG, &typed->selectors,
+          "Make each clang or llc three sides: GlobalISel, FastISel and SelectionDAG", NULL}},
         {OPTIONS_SIDES,
          {"run", 0, 0, MANY, &typed->runs, "Run a target's test programs with this command",
           "TARGET=COMMAND"}},
@@ -286,7 +289,8 @@ static bool interpret(Arena *arena, const Typed *typed, Options *options, GError
         .wishes = {SUITES[0], keep(arena, typed->targets), keep(arena, typed->compilers),
                    keep(arena, typed->runs), keep(arena, typed->links),
                    arena_strdup(arena, typed->against),
-                   .verifies_features = typed->baseline != NULL || typed->against != NULL},
+                   .verifies_features = typed->baseline != NULL || typed->against != NULL,
+                   .expands_selectors = typed->selectors},
         .limits = {DEFAULT_TIMEOUT_S},
         .out = typed->out ? arena_strdup(arena, typed->out) : "crosscall-out",
         .json = arena_strdup(arena, typed->json),
@@ -347,9 +351,10 @@ bool options_parse(Arena *arena, const Command *command, char **argv, Options *o
     if (!g_option_context_parse_strv(context, &words, &cause))
         return FAIL(error, ERROR_INPUT, "%s (see `crosscall %s --help`)", cause->message,
                     command->name);
-    if (typed.variant != NULL && typed.compilers != NULL)
+    if (typed.variant != NULL && (typed.compilers != NULL || typed.selectors))
         return FAIL(error, ERROR_INPUT,
-                    "--variant does not go with -c: a side's own flags choose its variant");
+                    "--variant does not go with %s: a side's own flags choose its variant",
+                    typed.compilers ? "-c" : "--selectors");
     if (!interpret(arena, &typed, options, error))
         return false;
     options->operands = keep(arena, words + 1 + (g_strcmp0(words[1], "--") == 0));

@@ -17,6 +17,8 @@ typedef struct Script Script;
 /* Generated source marks what belongs to case N with this word and N, in the names of functions
  * and files, so that a compiler's complaint points at its case. */
 #define CASE_MARK "xcase"
+/* It follows the number where the mark is that of a caller which serves the one case. */
+#define CALLER_MARK "_caller"
 
 typedef enum {
     SYNTAX_STANDARD, /* plain C11 */
@@ -30,6 +32,8 @@ typedef struct {
     const bool *includes; /* by case */
     bool is_optimized;
     GHashTable *as_engine; /* the Types that it is known to lay out as the engine does, or NULL */
+    /* What its compiler says of a function must be about one case's caller or callee. */
+    bool keeps_cases_apart;
 } Part;
 
 /* Writes a suite's cases in one language. */
@@ -86,7 +90,8 @@ typedef struct {
     const char *name;
     const Variant *variant;
     bool is_engine;
-    int engine; /* the side that speaks for its ABI on this case, or -1 */
+    int engine;         /* the side that speaks for its ABI on this case, or -1 */
+    const char *caveat; /* on whose code it is that made the call, or NULL */
 } Witness;
 
 /* All that was seen of one case. */

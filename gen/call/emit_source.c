@@ -46,7 +46,8 @@ static const char *shared_reader(Writer *writer, const VarargSpellings *varargs,
     const Type *type = writer->script->types[id - 1].type;
 
     if (writer->part->syntax != SYNTAX_GNU || writer->part->is_optimized ||
-        type->kind != TYPE_SCALAR || type->features & ~ORDINARY_FEATURES)
+        writer->part->keeps_cases_apart || type->kind != TYPE_SCALAR ||
+        type->features & ~ORDINARY_FEATURES)
         return NULL;
     const char *spelling = printer_type(writer->printer, type);
     const char *name = JOIN(writer->arena, "next", arena_number(writer->arena, id));
@@ -147,6 +148,27 @@ static void emit_callee(Writer *writer, unsigned index)
     append_callee(&writer->calls[index], callee_name(writer, index));
 }
 
+static void emit_call(Writer *writer, unsigned index, const char *caller)
+{
+    const CallText *call = &writer->calls[index];
+    const char *pointer = writer->part->syntax == SYNTAX_GNU
+                              ? JOIN(writer->arena, "__typeof__(&", callee_name(writer, index), ")")
+                              : printer_function(writer->printer, call->signature, "(*)");
+
+    append_call(call, arena_printf(writer->arena, "((%s)crosscall_callee)", pointer));
+    writer->callers[index] = caller;
+}
+
+/* It has no switch, which a selector might give up on. */
+static void emit_lone_caller(Writer *writer, unsigned index)
+{
+    const char *name = arena_printf(writer->arena, CASE_MARK "%u" CALLER_MARK, index);
+
+    APPEND(writer->out, "#line 1 \"", name, "\"\nstatic void ", name, "(void)\n{\n");
+    emit_call(writer, index, name);
+    g_string_append(writer->out, "}\n");
+}
+
 /* Its name has the mark of each of its cases, or of the first where C11 5.2.4.1 limits names. */
 static void emit_caller(Writer *writer, const unsigned *cases, unsigned count)
 {
@@ -159,17 +181,10 @@ static void emit_caller(Writer *writer, const unsigned *cases, unsigned count)
     g_string_append_printf(writer->out, "static void %s(void)\n{\nswitch (crosscall_case) {\n",
                            name);
     for (unsigned i = 0; i < count; i++) {
-        const CallText *call = &writer->calls[cases[i]];
-        const char *pointer =
-            writer->part->syntax == SYNTAX_GNU
-                ? JOIN(writer->arena, "__typeof__(&", callee_name(writer, cases[i]), ")")
-                : printer_function(writer->printer, call->signature, "(*)");
-
         mark_case(writer, cases[i]);
         g_string_append_printf(writer->out, "case %u: {\n", cases[i]);
-        append_call(call, arena_printf(writer->arena, "((%s)crosscall_callee)", pointer));
+        emit_call(writer, cases[i], name);
         g_string_append(writer->out, "break; }\n");
-        writer->callers[cases[i]] = name;
     }
     g_string_append(writer->out, "}\n}\n");
 }
@@ -181,7 +196,9 @@ static void emit_callers(Writer *writer)
     for (unsigned i = 0; i < writer->script->case_count; i++) {
         if (!writer->part->includes[i])
             continue;
-        if (writer->script->cases[i].needs_own_caller)
+        if (writer->part->keeps_cases_apart)
+            emit_lone_caller(writer, i);
+        else if (writer->script->cases[i].needs_own_caller)
             emit_caller(writer, &i, 1);
         else
             waiting[count++] = i;

@@ -75,12 +75,14 @@ static void add_lines_of(Grid *grid, unsigned index, TableKind kind)
         return;
     }
     bool is_split = role_differs(grid, side, ROLE_WRITES);
+    const char *caveat = grid->evidence->sides[index].caveat;
+    const char *aside = caveat ? JOIN(grid->arena, " (", caveat, ")") : "";
 
-    add_line(grid, index, ROLE_READS, is_split ? " reads" : "");
+    add_line(grid, index, ROLE_READS, JOIN(grid->arena, is_split ? " reads" : "", aside));
     if (role_differs(grid, side, ROLE_READS_SHIFTED) && may_shift_stack(grid, index))
         add_line(grid, index, ROLE_READS_SHIFTED, " reads, if sp % 32 = 16");
     if (is_split)
-        add_line(grid, index, ROLE_WRITES, " writes");
+        add_line(grid, index, ROLE_WRITES, JOIN(grid->arena, " writes", aside));
 }
 
 static Spot spot_of(const Grid *grid, const Line *line, unsigned value, unsigned byte)

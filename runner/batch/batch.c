@@ -3,6 +3,7 @@
 #include "corpus/finding.h"
 #include "runner/batch/difference.h"
 #include "runner/batch/execute.h"
+#include "runner/batch/fallback.h"
 #include "runner/batch/link.h"
 #include "runner/toolchain/sift.h"
 
@@ -50,6 +51,8 @@ Outcome outcome_copy(Arena *arena, const Outcome *outcome)
         failures[i].detail = arena_strdup(arena, failures[i].detail);
     return (Outcome){.ran = outcome->ran,
                      .laid_out = outcome->laid_out,
+                     .fallen_callers = outcome->fallen_callers,
+                     .fallen_callees = outcome->fallen_callees,
                      .failures = failures,
                      .failure_count = outcome->failure_count,
                      .observation = ""};
@@ -113,9 +116,12 @@ static void emit_side(GString *out, const bool *includes, const void *context)
     const Checker *checker = which->batch->checker;
     const Side *side = &checker->platform->sides[which->side];
     int engine = platform_engine_of(checker->platform, which->side);
-    Part part = {which->side, side_is_engine(side) ? SYNTAX_STANDARD : side->family->syntax,
-                 includes, side->is_optimized,
-                 engine >= 0 && has_cases(&which->batch->sifts[engine]) ? side->as_engine : NULL};
+    Part part = {which->side,
+                 side_is_engine(side) ? SYNTAX_STANDARD : side->family->syntax,
+                 includes,
+                 side->is_optimized,
+                 engine >= 0 && has_cases(&which->batch->sifts[engine]) ? side->as_engine : NULL,
+                 side_may_fall_back(side)};
 
     if (side_is_engine(side))
         checker->suite->emit_engine(out, which->batch->script, &part, side->variant);
@@ -188,6 +194,21 @@ static void note_compilations(Batch *batch, unsigned side)
         else if (culprit->verdict != COMPILED)
             g_array_append_vals(batch->failures[i],
                                 &(Failure){side, side, symptom, 0, culprit->message}, 1);
+    }
+}
+
+static void note_fallbacks(Batch *batch, unsigned side)
+{
+    const Sift *sift = &batch->sifts[side];
+    g_autofree Fallen *fallen = g_new0(Fallen, batch->count);
+
+    selector_read_remarks(sift->remarks, fallen, batch->count);
+    for (unsigned i = 0; sift->culprits != NULL && i < batch->count; i++) {
+        selector_read_remarks(sift->culprits[i].remarks, fallen, batch->count);
+        if (fallen[i] != 0 && batch->skips[i][side] == NULL) {
+            batch->skips[i][side] = "it fell back to another selector";
+            note_fallback(&batch->outcomes[i], side, fallen[i]);
+        }
     }
 }
 
@@ -300,8 +321,10 @@ static bool run(Batch *batch, GError **error)
                        error) ||
         !host_for_each(platform->host, batch->count, look_closer, batch, error))
         return false;
-    for (unsigned side = 0; side < platform->side_count; side++)
+    for (unsigned side = 0; side < platform->side_count; side++) {
         note_compilations(batch, side);
+        note_fallbacks(batch, side);
+    }
     for (unsigned i = 0; i < batch->count; i++)
         conclude(batch, i);
     return true;

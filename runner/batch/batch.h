@@ -31,7 +31,9 @@ typedef struct {
 typedef struct {
     SideSet ran;
     SideSet laid_out; /* those, and any engine whose ABI settles the layout but not the call */
-    const char *const *skips; /* by side: why a compiler did not run, or NULL */
+    /* The sides whose function was left to another selector than their own. */
+    SideSet fallen_callers, fallen_callees;
+    const char *const *skips; /* by side: why a compiler did not run, or fell back; or NULL */
     const Failure *failures;  /* at most one for each pair */
     unsigned failure_count;
     bool has_shared_failure; /* with the side of --against, and so not among them */

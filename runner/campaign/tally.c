@@ -1,5 +1,7 @@
 #include "runner/campaign/tally.h"
 
+#include "runner/batch/fallback.h"
+
 struct Tally {
     const Campaign *campaign;
     uint64_t ran[MAX_SIDES][MAX_SIDES], failed[MAX_SIDES][MAX_SIDES]; /* by caller, then callee */
@@ -45,11 +47,14 @@ static void count_pairs(Tally *tally, const Outcome *outcome)
     for (unsigned caller = 0; caller < platform->side_count; caller++) {
         for (unsigned callee = 0; callee < platform->side_count; callee++) {
             SideSet pair = SIDE_BIT(caller) | SIDE_BIT(callee);
-            bool fails = outcome_failure(outcome, caller, callee) != NULL;
+            const Failure *failure = outcome_failure(outcome, caller, callee);
+            bool fails = failure != NULL && !failure_is_borrowed(platform, outcome, failure);
+            bool is_tested =
+                (outcome->ran & pair) == pair && !pair_fell_back(outcome, caller, callee);
             bool are_paired = !(pair & ~platform_compilers(platform)) ||
                               platform->sides[caller].variant == platform->sides[callee].variant;
 
-            tally->ran[caller][callee] += fails || (are_paired && (outcome->ran & pair) == pair);
+            tally->ran[caller][callee] += fails || (are_paired && is_tested);
             tally->failed[caller][callee] += fails;
         }
     }

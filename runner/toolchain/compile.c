@@ -4,6 +4,8 @@
 #include <signal.h>
 #include <string.h>
 
+#include "runner/toolchain/selector.h"
+
 const char *side_output_suffix(const Side *side)
 {
     for (const char *const *word = side->words; side->is_template && *word != NULL; word++)
@@ -130,6 +132,8 @@ static bool run_step(Host *host, Arena *arena, const Side *side, const Words *co
     g_remove(output);
     if (!host_run_within(host, arena, words_argv(command), side->timeout_s, &child, error))
         return false;
+    const char *remarks = selector_take_remarks(arena, side, &child.err);
+
     if (!child_succeeded(&child))
         *compilation = judge_failure(arena, side->family, &child);
     else if (g_stat(output, &status) != 0 || status.st_size == 0)
@@ -137,6 +141,7 @@ static bool run_step(Host *host, Arena *arena, const Side *side, const Words *co
                                      "it exits with status 0 but writes no output", child.err};
     else
         *compilation = (Compilation){COMPILED, NULL, child.err};
+    compilation->remarks = remarks;
     return true;
 }
 
@@ -152,6 +157,8 @@ bool side_compile(Host *host, Arena *arena, const Side *side, const char *source
         WORDS_ADD(compile, side->family->folder_option, folder);
     if (side->family->add_flags != NULL)
         side->family->add_flags(compile, side);
+    if (side_may_fall_back(side))
+        words_extend(compile, side->selector->remark_flags);
     if (!run_step(host, arena, side, compile, output, compilation, error))
         return false;
     if (!gives_assembly || compilation->verdict != COMPILED)

@@ -10,6 +10,7 @@ typedef struct {
     Verdict verdict;
     const char *message; /* one line, free of paths and generated names */
     const char *log;
+    const char *remarks; /* on its selector's fallbacks, which are not in the log; or NULL */
 } Compilation;
 
 /* ".o", or ".s" for a compiler that gives only assembly. */

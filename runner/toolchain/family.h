@@ -7,6 +7,25 @@
 
 typedef struct Side Side;
 
+/* One of a compiler's instruction selectors. */
+typedef struct {
+    const char *name;
+    const char *const *flags;
+    /* A regular expression on a command that chooses it already. A space follows each word. */
+    const char *chosen_by;
+    /* A regular expression on a line of remarks which says that it left some of a function to
+     * another. The line has the function's CASE_MARK. NULL if it never does. */
+    const char *gave_up;
+    const char *const *remark_flags; /* make the compiler say so */
+} Selector;
+
+typedef struct {
+    const char *const *targets;
+    const Selector *each; /* up to one with no name; the others fall back to the last */
+    /* Adds the words that a side needs, in reproducers too, once it has a selector. */
+    void (*prepare)(Arena *arena, Side *side);
+} Selectors;
+
 typedef struct {
     const char *name;
     Language language;
@@ -35,7 +54,8 @@ typedef struct {
     /* Regular expressions that capture the message of a crash, and of a refusal that reads like
      * one. They add to what all compilers are searched for, and may be NULL. */
     const char *crash, *refusal;
-    unsigned batch_cases; /* the most that it should get at once, or 0 */
+    unsigned batch_cases;       /* the most that it should get at once, or 0 */
+    const Selectors *selectors; /* or NULL */
 } Family;
 
 /* As most compilers take them. */

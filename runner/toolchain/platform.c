@@ -4,6 +4,7 @@
 #include <sys/utsname.h>
 
 #include "runner/toolchain/probe.h"
+#include "runner/toolchain/selector.h"
 #include "runner/toolchain/unlisted.h"
 #include "runner/toolchain/words.h"
 
@@ -180,6 +181,7 @@ static bool find_compilers(Arena *arena, const Wishes *wishes, Platform *platfor
         ARGV(arena_printf(arena, "%s -O0", gcc), arena_printf(arena, "%s -O2", gcc), "clang -O0",
              "clang -O2");
     Survey survey = {.platform = platform};
+    g_autoptr(GArray) sides = g_array_new(FALSE, FALSE, sizeof(Side));
 
     if (wishes->compilers == NULL && wishes->suite->default_sides != NULL)
         defaults = wishes->suite->default_sides(arena, platform->target);
@@ -197,11 +199,20 @@ static bool find_compilers(Arena *arena, const Wishes *wishes, Platform *platfor
         bool is_guess =
             side->is_guess && wishes->targets == NULL && !target_is_native(platform->target);
 
-        if (side->name != NULL && !is_guess) {
-            platform->sides[platform->compiler_count++] = *side;
-            *served |= SIDE_BIT(i);
-        }
+        if (side->name == NULL || is_guess)
+            continue;
+        *served |= SIDE_BIT(i);
+        selector_recognise(arena, platform->target, side);
+        if (wishes->expands_selectors)
+            selectors_expand(arena, platform->target, side, sides);
+        else
+            g_array_append_vals(sides, side, 1);
     }
+    if (sides->len > MAX_COMPILERS)
+        return FAIL(error, ERROR_INPUT, "--selectors makes %u sides, and at most %d can take part",
+                    sides->len, MAX_COMPILERS);
+    for (unsigned i = 0; i < sides->len; i++)
+        platform->sides[platform->compiler_count++] = g_array_index(sides, Side, i);
     platform->side_count = platform->compiler_count;
     return true;
 }
@@ -383,11 +394,36 @@ static bool check_served(const Wishes *wishes, const GPtrArray *platforms, SideS
     return true;
 }
 
+static bool check_selectors(const Wishes *wishes, const GPtrArray *platforms, GError **error)
+{
+    for (unsigned i = 0; i < platforms->len; i++) {
+        const Platform *platform = platforms->pdata[i];
+
+        for (unsigned side = 0; side < platform->compiler_count; side++)
+            if (platform->sides[side].selector != NULL)
+                return true;
+    }
+    return !wishes->expands_selectors ||
+           FAIL(error, ERROR_INPUT,
+                "--selectors: no side has instruction selectors (clang and llc do, for x86_64 and "
+                "aarch64)");
+}
+
 static bool choose_reference(Platform *platform, const char *name, GError **error)
 {
     SideSet named = name ? platform_sides_named(platform, name) & platform_compilers(platform) : 0;
 
     platform->reference = named ? __builtin_ctzll(named) : -1;
+    for (unsigned i = 0; name != NULL && named == 0 && i < platform->compiler_count; i++) {
+        const Side *side = &platform->sides[i];
+
+        if (side->fallback != 0 && g_str_has_prefix(side->name, name) &&
+            side->name[strlen(name)] == '/')
+            return FAIL(
+                error, ERROR_INPUT,
+                "--against: --selectors makes several sides of '%s' (name one, such as '%s')", name,
+                platform->sides[side->fallback].name);
+    }
     if (name != NULL && named == 0)
         return FAIL(error, ERROR_INPUT,
                     "--against: no compiler for %s is named '%s' (name one with -c NAME=COMMAND)",
@@ -427,7 +463,8 @@ bool platforms_set_up(Host *host, Arena *arena, const Wishes *wishes, GPtrArray 
         return false;
     if (wishes->targets == NULL)
         drop_unasked(platforms, notes);
-    if (!keep_runnable(arena, wishes, platforms, notes, error))
+    if (!keep_runnable(arena, wishes, platforms, notes, error) ||
+        !check_selectors(wishes, platforms, error))
         return false;
     for (unsigned i = 0; i < platforms->len; i++) {
         Platform *platform = platforms->pdata[i];

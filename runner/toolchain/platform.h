@@ -37,6 +37,7 @@ typedef struct {
      * of a feature. */
     bool verifies_features;
     bool is_iso_only; /* no test will need an extension of C */
+    bool expands_selectors;
 } Wishes;
 
 /* Whether the host runs its programs without an emulator. */

@@ -26,6 +26,8 @@ struct Side {
     const char *const *link; /* the target's linking C compiler */
     double timeout_s;        /* for one compile, or 0 for the host's */
     const Variant *variant;
+    const Selector *selector; /* if its words choose one */
+    unsigned fallback; /* the later side that has the selector which this falls back to, or 0 */
     FeatureSet accepted;
     GHashTable *as_engine; /* as in a Part; filled when a header is measured */
 };

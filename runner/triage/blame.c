@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "runner/batch/fallback.h"
+
 Evidence gather_evidence(Arena *arena, const Checker *checker, const Case *subject,
                          const Outcome *outcome)
 {
@@ -13,7 +15,8 @@ Evidence gather_evidence(Arena *arena, const Checker *checker, const Case *subje
         int engine = platform_engine_of(platform, i);
 
         sides[i] = (Witness){side->name, side->variant, side_is_engine(side),
-                             engine >= 0 && outcome->laid_out & SIDE_BIT(engine) ? engine : -1};
+                             engine >= 0 && outcome->laid_out & SIDE_BIT(engine) ? engine : -1,
+                             fallback_text(outcome, i)};
     }
     return (Evidence){platform->target, subject, sides, platform->side_count, outcome->observation};
 }
@@ -34,6 +37,19 @@ SideSet sides_at_fault(const Platform *platform, const Outcome *outcome, Kind ki
             (failure->caller == failure->callee || involves_engine(platform, failure)))
             at_fault |= SIDE_BIT(MIN(failure->caller, failure->callee));
     return at_fault;
+}
+
+/* Triage follows every side that fails, but a selector does not answer for another's code. */
+static SideSet sides_to_name(Arena *arena, const Platform *platform, const Outcome *outcome,
+                             Kind kind)
+{
+    Failure *own = ARENA_NEW(arena, Failure, outcome->failure_count);
+    unsigned count = 0;
+
+    for (unsigned i = 0; i < outcome->failure_count; i++)
+        if (!failure_is_borrowed(platform, outcome, &outcome->failures[i]))
+            own[count++] = outcome->failures[i];
+    return sides_at_fault(platform, &(Outcome){.failures = own, .failure_count = count}, kind);
 }
 
 static const char *describe(Arena *arena, const Suite *suite, const Case *subject,
@@ -63,6 +79,18 @@ static const char *describe(Arena *arena, const Suite *suite, const Case *subjec
 
     return number > 0 ? arena_printf(arena, "the call crashes (%s)", g_strsignal(number))
                       : "the call ends the program";
+}
+
+static FailingPair failing_pair(Arena *arena, const Checker *checker, const Case *subject,
+                                const Outcome *outcome, const Failure *failure)
+{
+    const Side *sides = checker->platform->sides;
+    const char *what = describe(arena, checker->suite, subject, failure);
+
+    if (kind_of(failure->symptom) == KIND_CALL &&
+        pair_fell_back(outcome, failure->caller, failure->callee))
+        what = JOIN(arena, what, " (after a fallback to another selector)");
+    return (FailingPair){sides[failure->caller].name, sides[failure->callee].name, what};
 }
 
 static const char *why_no_rule(const Checker *checker, const Case *subject, const Failure *witness)
@@ -117,15 +145,16 @@ Finding draft_finding(Arena *arena, const Checker *checker, const Case *subject,
 
     if (platform->reference >= 0)
         finding.change = change_of(checker, subject, outcome, witness);
-    /* Pairs of compilers come first. */
-    for (int with_engine = 0; with_engine < 2; with_engine++)
+    /* Pairs of compilers come first, and copies of another selector's failures last. */
+    for (int rank = 0; rank < 4; rank++)
         for (const Failure *failure = outcome->failures;
              failure < outcome->failures + outcome->failure_count; failure++)
             if (kinds >> kind_of(failure->symptom) & 1 &&
-                involves_engine(platform, failure) == with_engine)
-                pairs[finding.pair_count++] = (FailingPair){
-                    platform->sides[failure->caller].name, platform->sides[failure->callee].name,
-                    describe(arena, checker->suite, subject, failure)};
+                involves_engine(platform, failure) +
+                        2 * failure_is_borrowed(platform, outcome, failure) ==
+                    rank)
+                pairs[finding.pair_count++] =
+                    failing_pair(arena, checker, subject, outcome, failure);
     return finding;
 }
 
@@ -175,7 +204,7 @@ void blame(Arena *arena, const Checker *checker, const Case *subject, const Outc
            const Failure *witness, Finding *finding)
 {
     const Platform *platform = checker->platform;
-    SideSet at_fault = sides_at_fault(platform, outcome, finding->kind);
+    SideSet at_fault = sides_to_name(arena, platform, outcome, finding->kind);
     const char **names = ARENA_NEW(arena, const char *, platform->side_count + 1);
 
     for (unsigned i = 0, count = 0; i < platform->side_count; i++)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "reports/folder.h"
+#include "runner/batch/fallback.h"
 #include "runner/toolchain/compile.h"
 
 enum { PREFERENCES = 3, MAX_PAIRS_TRIED = 4, DISAGREES = 1 };
@@ -199,6 +200,7 @@ bool add_reproducer(Arena *arena, const Checker *checker, const Reduced *reduced
             if (kind_of(failure->symptom) != finding->kind ||
                 preference(platform, failure, reduced->witness) != pass / 2 ||
                 MIN(failure->caller, failure->callee) >= platform->compiler_count ||
+                failure_is_borrowed(platform, outcome, failure) ||
                 (scrambles && finding->kind != KIND_CALL))
                 continue;
             Reproducer *reproducer =

@@ -82,6 +82,32 @@ static void add_tcc_flags(Words *command, const Side *side)
 const char *const CC_TO_OBJECT[] = {"-c", INPUT_WORD, "-o", OUTPUT_WORD, NULL};
 const char *const CC_TO_ASSEMBLY[] = {"-w", "-S", INPUT_WORD, "-o", "-", NULL};
 
+/* At -O0, GlobalISel is the default on AArch64 and FastISel elsewhere, so each is turned off. */
+static const Selector CLANG_SELECTORS[] = {
+    {"GlobalISel", ARGV("-fglobal-isel"),
+     " (-fglobal-isel (?!.*-fno-global-isel )|--?global-isel(=1|=true)? )",
+     "remark: .*\\[-Rpass-missed=gisel", ARGV("-Rpass-missed=^gisel", "-fno-caret-diagnostics")},
+    /* It hands over the arguments, the rest of a block, or one call. An intrinsic is no call. */
+    {"FastISel", ARGV("-fno-global-isel", "-mllvm", "-fast-isel=1"), " --?fast-isel(=1|=true)? ",
+     "remark: FastISel (?!missed call: .*@llvm\\.)",
+     ARGV("-Rpass-missed=sdagisel", "-fno-caret-diagnostics")},
+    {"SelectionDAG", ARGV("-fno-global-isel", "-mllvm", "-fast-isel=0"),
+     " --?fast-isel=(0|false) "},
+    {NULL},
+};
+
+/* GlobalISel gives up on x86-64's GOT, so a reproducer needs the code model of the batch. And
+ * unless the driver chose it, it takes giving up for an error. */
+static void prepare_selector(Arena *arena, Side *side)
+{
+    if (side->selector != &CLANG_SELECTORS[0])
+        return;
+    if (!any_word_has(side->words, "-fglobal-isel") && !any_word_has(side->words, "-isel-abort"))
+        side_add_words(arena, side, ARGV("-mllvm", "-global-isel-abort=2"));
+    if (!chooses_code_model(side))
+        side_add_words(arena, side, ARGV("-fno-pie"));
+}
+
 const Family GCC_FAMILY = {
     .name = "gcc",
     .syntax = SYNTAX_GNU,
@@ -102,6 +128,7 @@ const Family CLANG_FAMILY = {
     .to_object = CC_TO_OBJECT,
     .to_assembly = CC_TO_ASSEMBLY,
     .add_flags = add_clang_flags,
+    .selectors = &(const Selectors){ARGV("x86_64", "aarch64"), CLANG_SELECTORS, prepare_selector},
 };
 
 const Family TCC_FAMILY = {
