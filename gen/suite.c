@@ -2,6 +2,7 @@
 
 const Suite *const SUITES[] = {
     &CALL_SUITE,
+    &IR_SUITE,
     NULL,
 };
 

@@ -157,6 +157,8 @@ typedef struct {
     /* The sides of a run with no -c, as -c takes them; NULL-terminated. It may be NULL, for the
      * target's gcc and clang. */
     const char *const *(*default_sides)(Arena *arena, const Target *target);
+    /* By Feature: its own words for those whose C names would mislead. It may be NULL. */
+    const char *const *feature_titles;
     const char *const *shape_names; /* by bit of Traits.shapes; NULL-terminated */
     /* Checked once in every run: it shows what no small case does. It may be NULL. */
     const Case *stress_case;
@@ -230,6 +232,8 @@ typedef struct {
 
 /* C function calls. Its cases are signatures. */
 extern const Suite CALL_SUITE;
+/* Calls in LLVM IR. */
+extern const Suite IR_SUITE;
 
 /* NULL-terminated. The first is the default, and that of whatever was stored without a suite. */
 extern const Suite *const SUITES[];

@@ -33,7 +33,14 @@ static void append_list(GString *out, const char *const *items, unsigned count)
         g_string_append_printf(out, "%s%s", i == 0 ? "" : i + 1 < count ? ", " : " and ", items[i]);
 }
 
-static void append_features(GString *out, FeatureSet features)
+static const char *title_in(const Suite *suite, Feature feature)
+{
+    const char *own = suite->feature_titles ? suite->feature_titles[feature] : NULL;
+
+    return own ? own : feature_title(feature);
+}
+
+static void append_features(GString *out, const Suite *suite, FeatureSet features)
 {
     const char *titles[TITLE_FEATURES];
     unsigned count = 0;
@@ -45,7 +52,7 @@ static void append_features(GString *out, FeatureSet features)
         features &= ~HAS(STRUCTS);
     for (; features != 0 && count < TITLE_FEATURES;
          features &= ~FEATURE_BIT(features_rarest(features)))
-        titles[count++] = feature_title(features_rarest(features));
+        titles[count++] = title_in(suite, features_rarest(features));
     g_string_append(out, count > 0 ? " with " : "");
     append_list(out, titles, count);
 }
@@ -89,7 +96,7 @@ char *finding_title(const Finding *finding)
     } else {
         g_string_printf(title, "%s fails against itself in %s", finding->pairs[0].caller, subject);
     }
-    append_features(title, finding->features);
+    append_features(title, finding_suite(finding), finding->features);
     return g_string_free(g_string_prepend(title, CHANGES[finding->change]), FALSE);
 }
 

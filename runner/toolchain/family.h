@@ -64,5 +64,6 @@ extern const char *const CC_TO_OBJECT[], *const CC_TO_ASSEMBLY[];
 extern const Family GCC_FAMILY, CLANG_FAMILY, TCC_FAMILY, UNKNOWN_FAMILY;
 extern const Family GFORTRAN_FAMILY, FLANG_FAMILY;
 extern const Family RUST_FAMILY, LIBFFI_FAMILY;
+extern const Family LLC_FAMILY;
 /* All that can be told, in the order in which they are tried. NULL-terminated. */
 extern const Family *const FAMILIES[];

@@ -1,0 +1,52 @@
+/* LLVM's back end alone, which compiles IR for whichever target it is told. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "runner/toolchain/side.h"
+
+/* The one version that reads `ptr` only on request. */
+enum { TYPED_POINTERS_VERSION = 14 };
+
+/* The user's -mtriple, or NULL. */
+static const char *chosen_triple(const char *const *words)
+{
+    for (; *words != NULL; words++) {
+        const char *option = *words + strspn(*words, "-");
+
+        if (option > *words && g_str_has_prefix(option, "mtriple"))
+            return strchr(option, '=') ? strchr(option, '=') + 1 : words[1];
+    }
+    return NULL;
+}
+
+static bool aim_llc(Host *host, Arena *arena, const Target *target, Side *side, bool *serves,
+                    GError **error)
+{
+    const char *triple = chosen_triple(side->words);
+
+    (void)host, (void)error;
+    side->is_multi_target = triple == NULL;
+    if (triple == NULL)
+        side_add_words(arena, side, ARGV(JOIN(arena, "-mtriple=", target->triple)));
+    else
+        *serves = strncmp(triple, target->triple, strcspn(target->triple, "-") + 1) == 0;
+    if (strtoul(side->version + strlen(side->family->name), NULL, 10) == TYPED_POINTERS_VERSION &&
+        !any_word_has(side->words + 1, "-opaque-pointers"))
+        side_add_words(arena, side, ARGV("-opaque-pointers"));
+    return true;
+}
+
+const Family LLC_FAMILY = {
+    .name = "llc",
+    .language = LANGUAGE_IR,
+    .program = "llc",
+    .package = "llvm",
+    .banner = "(?s)LLVM version (\\S+).*Registered Targets",
+    .aim = aim_llc,
+    .to_object = ARGV("-filetype=obj", INPUT_WORD, "-o", OUTPUT_WORD),
+    .to_assembly = ARGV(INPUT_WORD, "-o", "-"),
+    /* GlobalISel is incomplete by design, and says so in this way when it may not fall back. */
+    .refusal = "LLVM ERROR: (unable to [a-z ]+|cannot select)",
+    /* Each crash makes it start again. */
+    .batch_cases = 128,
+};
