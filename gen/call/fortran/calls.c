@@ -75,8 +75,8 @@ static void declare_shared(const Fortran *fortran, const FortranCall *call, bool
 
         if (type != 0)
             APPEND(fortran->out, "  ", fortran_type(fortran, type), " :: ", shared.name,
-                   "; common /", shared.name, "/ ", shared.name, "; bind(c, name=\"", shared.symbol,
-                   "\") /", shared.name, "/\n");
+                   "; common /", shared.name, "/ ", shared.name, "\n  bind(c, name=\"",
+                   shared.symbol, "\") /", shared.name, "/\n");
     }
 }
 

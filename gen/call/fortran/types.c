@@ -109,12 +109,11 @@ void fortran_define_types(const Fortran *fortran, unsigned index, bool *marked)
 static void store_type_facts(const Fortran *fortran, TypeId id, unsigned first)
 {
     const ScriptType *type = &fortran->script->types[id - 1];
-    const char *holder = arena_printf(fortran->arena, "x%u", id);
-    const char *object = JOIN(fortran->arena, holder, "%t");
+    const char *object = arena_printf(fortran->arena, "x%u", id);
     GString *out = fortran->out;
 
-    g_string_append_printf(out, "  facts(%u) = c_sizeof(%s)\n  facts(%u) = loc(%s) - loc(%s)\n",
-                           first, object, first + 1, object, holder);
+    g_string_append_printf(out, "  facts(%u) = c_sizeof(%s)\n  facts(%u) = loc(%s) - loc(byte%u)\n",
+                           first, object, first + 1, object, id);
     if (type->kind == PLAN_LONG_DOUBLE)
         g_string_append_printf(out, "  facts(%u) = merge(10, facts(%u), digits(%s) == 64)\n",
                                first + 2, first, object);
@@ -126,7 +125,8 @@ static void store_type_facts(const Fortran *fortran, TypeId id, unsigned first)
                                    object, i, object);
 }
 
-/* A type's alignment is its offset after one byte. */
+/* A type's alignment is its offset after one byte. A BIND(C) common block is laid out as a struct,
+ * and compiles much faster than one more derived type. */
 void fortran_store_facts(const Fortran *fortran, const bool *marked)
 {
     const Script *script = fortran->script;
@@ -134,9 +134,9 @@ void fortran_store_facts(const Fortran *fortran, const bool *marked)
     for (TypeId id = 1; id <= script->type_count; id++)
         if (marked[id - 1] && script->types[id - 1].kind != PLAN_ARRAY)
             g_string_append_printf(fortran->out,
-                                   "  type, bind(c) :: holder%u\n    integer(c_signed_char) :: c\n"
-                                   "    %s :: t\n  end type\n  type(holder%u), save :: x%u\n",
-                                   id, fortran_type(fortran, id), id, id);
+                                   "  integer(c_signed_char) :: byte%2$u; %1$s :: x%2$u\n"
+                                   "  common /pair%2$u/ byte%2$u, x%2$u; bind(c) /pair%2$u/\n",
+                                   fortran_type(fortran, id), id);
     for (unsigned i = 0, first = 1; i < script->type_count; i++) {
         if (marked[i] && script->types[i].kind != PLAN_ARRAY)
             store_type_facts(fortran, i + 1, first);
