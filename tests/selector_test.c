@@ -95,7 +95,7 @@ TEST(a_selector_does_not_answer_for_the_one_that_took_over)
 
 TEST(a_side_that_chooses_a_selector_keeps_its_failures)
 {
-    Ran ran = CHECK(FLEXIBLE, "x86_64", "-c", "g=clang-22 -mllvm -global-isel");
+    Ran ran = CHECK(FLEXIBLE, "x86_64", "-c", "g=clang-22 -fglobal-isel");
 
     assert_string_equal(fallbacks(ran), "f:g ");
     assert_string_equal(member(only_finding(ran), "at_fault"), "[\"g\"]");

@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     const char *const *targets;
     const Selector *each; /* up to one with no name; the others fall back to the last */
-    /* Adds the words that a side needs, in reproducers too, once it has a selector. */
+    /* Adds the words that a side needs, in reproducers too, once it has a selector. May be NULL. */
     void (*prepare)(Arena *arena, Side *side);
 } Selectors;
 

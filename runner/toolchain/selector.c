@@ -11,6 +11,13 @@ static const Selector *selectors_of(const Side *side, const Target *target)
     return selectors && g_strv_contains(selectors->targets, target->name) ? selectors->each : NULL;
 }
 
+static void take_selector(Arena *arena, Side *side, const Selector *selector)
+{
+    side->selector = selector;
+    if (side->family->selectors->prepare != NULL)
+        side->family->selectors->prepare(arena, side);
+}
+
 void selector_recognise(Arena *arena, const Target *target, Side *side)
 {
     g_autofree char *joined = g_strjoinv(" ", (char **)side->words);
@@ -18,8 +25,7 @@ void selector_recognise(Arena *arena, const Target *target, Side *side)
 
     for (const Selector *each = selectors_of(side, target); each && each->name; each++) {
         if (g_regex_match_simple(each->chosen_by, flags, G_REGEX_RAW, 0)) {
-            side->selector = each;
-            side->family->selectors->prepare(arena, side);
+            take_selector(arena, side, each);
             return;
         }
     }
@@ -40,10 +46,9 @@ void selectors_expand(Arena *arena, const Target *target, const Side *side, GArr
         Side one = *side;
 
         one.name = JOIN(arena, side->name, "/", first[i].name);
-        one.selector = &first[i];
         one.fallback = sides->len - i + count - 1;
         side_add_words(arena, &one, first[i].flags);
-        side->family->selectors->prepare(arena, &one);
+        take_selector(arena, &one, &first[i]);
         g_array_append_val(sides, one);
     }
 }

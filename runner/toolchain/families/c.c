@@ -88,7 +88,8 @@ static const Selector CLANG_SELECTORS[] = {
      " (-fglobal-isel (?!.*-fno-global-isel )|--?global-isel(=1|=true)? )",
      "remark: .*\\[-Rpass-missed=gisel", ARGV("-Rpass-missed=^gisel", "-fno-caret-diagnostics")},
     /* It hands over the arguments, the rest of a block, or one call. An intrinsic is no call. */
-    {"FastISel", ARGV("-fno-global-isel", "-mllvm", "-fast-isel=1"), " --?fast-isel(=1|=true)? ",
+    {"FastISel", ARGV("-fno-global-isel", "-mllvm", "-fast-isel=1"),
+     " --?fast-isel(=1|=true)? |^(?!.*( -O[^0]|-fast-isel=)).* -fno-global-isel ",
      "remark: FastISel (?!missed call: .*@llvm\\.)",
      ARGV("-Rpass-missed=sdagisel", "-fno-caret-diagnostics")},
     {"SelectionDAG", ARGV("-fno-global-isel", "-mllvm", "-fast-isel=0"),
@@ -96,15 +97,10 @@ static const Selector CLANG_SELECTORS[] = {
     {NULL},
 };
 
-/* GlobalISel gives up on x86-64's GOT, so a reproducer needs the code model of the batch. And
- * unless the driver chose it, it takes giving up for an error. */
+/* GlobalISel gives up on x86-64's GOT, so a reproducer needs the code model of the batch. */
 static void prepare_selector(Arena *arena, Side *side)
 {
-    if (side->selector != &CLANG_SELECTORS[0])
-        return;
-    if (!any_word_has(side->words, "-fglobal-isel") && !any_word_has(side->words, "-isel-abort"))
-        side_add_words(arena, side, ARGV("-mllvm", "-global-isel-abort=2"));
-    if (!chooses_code_model(side))
+    if (side->selector == &CLANG_SELECTORS[0] && !chooses_code_model(side))
         side_add_words(arena, side, ARGV("-fno-pie"));
 }
 
