@@ -1,6 +1,7 @@
 /* C compilers, which are told by their macros. */
 #include <string.h>
 
+#include "runner/toolchain/families/llvm.h"
 #include "runner/toolchain/side.h"
 
 /* tcc's va_arg calls into it. */
@@ -87,11 +88,9 @@ static const Selector CLANG_SELECTORS[] = {
     {"GlobalISel", ARGV("-fglobal-isel"),
      " (-fglobal-isel (?!.*-fno-global-isel )|--?global-isel(=1|=true)? )",
      "remark: .*\\[-Rpass-missed=gisel", ARGV("-Rpass-missed=^gisel", "-fno-caret-diagnostics")},
-    /* It hands over the arguments, the rest of a block, or one call. An intrinsic is no call. */
     {"FastISel", ARGV("-fno-global-isel", "-mllvm", "-fast-isel=1"),
      " --?fast-isel(=1|=true)? |^(?!.*( -O[^0]|-fast-isel=)).* -fno-global-isel ",
-     "remark: FastISel (?!missed call: .*@llvm\\.)",
-     ARGV("-Rpass-missed=sdagisel", "-fno-caret-diagnostics")},
+     FAST_ISEL_GAVE_UP, ARGV("-Rpass-missed=sdagisel", "-fno-caret-diagnostics")},
     {"SelectionDAG", ARGV("-fno-global-isel", "-mllvm", "-fast-isel=0"),
      " --?fast-isel=(0|false) "},
     {NULL},
@@ -124,7 +123,7 @@ const Family CLANG_FAMILY = {
     .to_object = CC_TO_OBJECT,
     .to_assembly = CC_TO_ASSEMBLY,
     .add_flags = add_clang_flags,
-    .selectors = &(const Selectors){ARGV("x86_64", "aarch64"), CLANG_SELECTORS, prepare_selector},
+    .selectors = &(const Selectors){LLVM_SELECTOR_TARGETS, CLANG_SELECTORS, prepare_selector},
 };
 
 const Family TCC_FAMILY = {

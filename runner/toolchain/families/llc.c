@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "runner/toolchain/families/llvm.h"
 #include "runner/toolchain/side.h"
 
 /* The one version that reads `ptr` only on request. */
@@ -36,6 +37,17 @@ static bool aim_llc(Host *host, Arena *arena, const Target *target, Side *side, 
     return true;
 }
 
+static const Selector LLC_SELECTORS[] = {
+    {"GlobalISel", ARGV("-global-isel=1", "-global-isel-abort=2"), " --?global-isel(=1|=true)? ",
+     "^(remark: .*\\(in function: |warning: Instruction selection used fallback path)",
+     ARGV("-pass-remarks-missed=^gisel")},
+    {"FastISel", ARGV("-global-isel=0", "-fast-isel=1"),
+     " --?fast-isel(=1|=true)? |^(?!.*-fast-isel=)(?=.* -O=?0 ).* --?global-isel=(0|false) ",
+     FAST_ISEL_GAVE_UP, ARGV("-pass-remarks-missed=sdagisel")},
+    {"SelectionDAG", ARGV("-global-isel=0", "-fast-isel=0"), " --?(fast|global)-isel=(0|false) "},
+    {NULL},
+};
+
 const Family LLC_FAMILY = {
     .name = "llc",
     .language = LANGUAGE_IR,
@@ -49,4 +61,5 @@ const Family LLC_FAMILY = {
     .refusal = "LLVM ERROR: (unable to [a-z ]+|cannot select)",
     /* Each crash makes it start again. */
     .batch_cases = 128,
+    .selectors = &(const Selectors){LLVM_SELECTOR_TARGETS, LLC_SELECTORS},
 };
