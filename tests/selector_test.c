@@ -142,6 +142,20 @@ TEST(only_sides_with_a_choice_are_expanded)
                  "no side has instruction selectors");
 }
 
+TEST(llc_has_selectors_too)
+{
+    for (const char *const *llc = ARGV("c=llc-14 -O0", "c=llc-22 -O0"); *llc != NULL; llc++) {
+        Ran ran = SHORT_FUZZ("6", "--suite", "ir", "--guide", "none", "--no-reduce", "--without",
+                             "bf16,float16", "--selectors", "-c", *llc);
+
+        assert_contains(fallbacks(ran), ":c/GlobalISel ");
+        assert_contains(fallbacks(ran), ":c/FastISel ");
+        assert_null(strstr(fallbacks(ran), ":c/SelectionDAG "));
+        assert_string_equal(tested(ran, "c/SelectionDAG", "c/SelectionDAG"), "6");
+        assert_string_not_equal(tested(ran, "c/SelectionDAG", "c/FastISel"), "6");
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -153,6 +167,7 @@ int main(void)
         PROGRAM_TEST(a_fault_of_two_selectors_together_is_not_lost),
         PROGRAM_TEST(against_and_baselines_take_the_expanded_names),
         PROGRAM_TEST(only_sides_with_a_choice_are_expanded),
+        PROGRAM_TEST(llc_has_selectors_too),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
