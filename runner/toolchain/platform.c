@@ -158,7 +158,7 @@ static void find_lacks(Arena *arena, const Survey *survey)
     const Side *sides = platform->sides;
 
     for (unsigned i = 0; i < survey->count; i++) {
-        bool is_missed = platform->absence == NULL;
+        bool is_missed = true;
 
         if (sides[i].lack == NULL)
             continue;
@@ -167,8 +167,7 @@ static void find_lacks(Arena *arena, const Survey *survey)
                          platform->target->name, sides[i].lack);
         for (const Side *other = sides; other < sides + survey->count; other++)
             is_missed &= other->name == NULL || other->family != sides[i].family;
-        if (is_missed)
-            platform->absence = platform->lacks[i];
+        platform->missed |= is_missed ? SIDE_BIT(i) : 0;
     }
 }
 
@@ -192,8 +191,9 @@ static bool find_compilers(Arena *arena, const Wishes *wishes, Platform *platfor
     if (!host_for_each(platform->host, survey.count, identify_one, &survey, error))
         return false;
     find_lacks(arena, &survey);
-    if (platform->absence != NULL && wishes->targets != NULL)
-        return FAIL(error, ERROR_ENVIRONMENT, "%s", platform->absence);
+    if (platform->missed != 0 && wishes->targets != NULL)
+        return FAIL(error, ERROR_ENVIRONMENT, "%s",
+                    platform->lacks[__builtin_ctzll(platform->missed)]);
     for (unsigned i = 0; i < survey.count; i++) {
         Side *side = &platform->sides[i];
         bool is_guess =
@@ -261,8 +261,9 @@ static void drop_unasked(GPtrArray *platforms, GPtrArray *notes)
         const Platform *platform = platforms->pdata[i];
         bool is_asked = !any_has || has_own_compiler(platform);
 
-        if (is_asked && platform->absence != NULL)
-            g_ptr_array_add(notes, (void *)platform->absence);
+        for (unsigned n = 0; is_asked && n < MAX_COMPILERS; n++)
+            if (platform->missed & SIDE_BIT(n))
+                g_ptr_array_add(notes, (void *)platform->lacks[n]);
         if (platform->compiler_count == 0 || !is_asked)
             g_ptr_array_remove_index(platforms, i);
     }

@@ -18,12 +18,13 @@ typedef struct {
     /* The compilers in the user's order, then an engine for each variant that they use. */
     Side sides[MAX_SIDES];
     unsigned side_count, compiler_count;
-    int reference;       /* the side of --against, or -1 */
-    FeatureSet wanted;   /* by the run's cases: the loss of any other does not concern it */
-    const char *absence; /* why a compiler that could be among them is not, or NULL */
-    const char *lacks[MAX_COMPILERS]; /* the same for each that was given, in that order */
-    const char *const *link;          /* a C compiler that builds the driver and links */
-    const char *const *run; /* the words before a test program; none if it runs natively */
+    int reference;     /* the side of --against, or -1 */
+    FeatureSet wanted; /* by the run's cases: the loss of any other does not concern it */
+    /* By compiler as given: why it is not among them although it could be, or NULL. */
+    const char *lacks[MAX_COMPILERS];
+    SideSet missed;          /* those of them that the user must hear of */
+    const char *const *link; /* a C compiler that builds the driver and links */
+    const char *const *run;  /* the words before a test program; none if it runs natively */
 } Platform;
 
 /* What the user asked for. Each list is NULL-terminated, and NULL for the default. */
