@@ -78,6 +78,20 @@ static void read_run(const Evidence *evidence, Observation *observation, const c
     }
 }
 
+/* A side with no callee does one thing with each value, which then stands for both roles. */
+static void read_only_calls(const Evidence *evidence, Observation *observation, const char *line)
+{
+    unsigned side = 0;
+
+    if (sscanf(line, "only_calls %*u %u", &side) != 1 || side >= evidence->side_count)
+        return;
+    SeenValue *values = observation->sides[side].values;
+
+    values[RESULT].spots[ROLE_WRITES] = values[RESULT].spots[ROLE_READS];
+    for (unsigned i = FIRST_ARGUMENT; i < signature_of(evidence->subject)->value_count; i++)
+        values[i].spots[ROLE_READS] = values[i].spots[ROLE_WRITES];
+}
+
 static void read_fact(Arena *arena, const Evidence *evidence, Observation *observation,
                       const char *line)
 {
@@ -126,6 +140,7 @@ Observation observation_read(Arena *arena, const Evidence *evidence)
     for (char **line = lines; *line != NULL; line++) {
         read_fact(arena, evidence, &observation, g_strchomp(*line));
         read_run(evidence, &observation, *line, writes);
+        read_only_calls(evidence, &observation, *line);
     }
     choose_writes(evidence, &observation, writes);
     return observation;

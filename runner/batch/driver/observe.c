@@ -5,6 +5,7 @@
  *
  *   significant CASE SIDE VALUE OFFSET SIZE
  *   place CASE SIDE ROLE VALUE OFFSET SIZE LOCATION POINTEE
+ *   only_calls CASE SIDE
  *
  * ROLE is a Role. A LOCATION below IMAGE_BYTES is in the register image, and the stack follows.
  * If POINTEE is not 0, the location holds a pointer, and the bytes start POINTEE - 1 past it.
@@ -393,6 +394,8 @@ void print_places(const Plan *plan, const Case *subject, unsigned side)
     if (takes_calls(probe.side, subject)) {
         observe_callee(ROLE_READS);
         observe_callee(ROLE_READS_SHIFTED);
+    } else {
+        printf("only_calls %u %u\n", subject->index, side);
     }
     observe_caller();
     free(probe.in_machine);
