@@ -33,8 +33,9 @@ typedef struct {
 /* How a reproducer builds one of its two files. */
 typedef struct {
     const char *side;
-    const char *version;        /* NULL for the engine */
-    const char *const *command; /* with INPUT_WORD and OUTPUT_WORD in place of the files */
+    const char *version;          /* NULL for the engine */
+    const char *const *command;   /* with INPUT_WORD and OUTPUT_WORD in place of the files */
+    const char *const *arguments; /* the same, for a command that replaces the side's own */
     const char *source_suffix, *output_suffix;
     const char *runtime;  /* a library to link with, or NULL */
     const char *assembly; /* of its function, or NULL */

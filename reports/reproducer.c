@@ -22,7 +22,7 @@ static const char CRASH_CHECK[] =
     "    status=$?\n"
     "    cat \"$work/log\" >&2\n"
     "    if [ $status -eq 124 ] || [ $status -gt 128 ] ||\n"
-    "        grep -Eq '(internal|:) compiler error|PLEASE submit|error in backend|LLVM "
+    "        grep -Eq '(internal|:) compiler error|PLEASE submit|panicked|error in backend|LLVM "
     "ERROR|Assembler "
     "messages' \"$work/log\"; then\n"
     "        exit 1\n"
@@ -86,8 +86,11 @@ static void append_linker(GString *out, const Reproducer *reproducer)
 static void append_compiler(GString *out, const char *name, const char *variable,
                             const char *prefix, const Build *build)
 {
+    g_autoptr(GString) arguments = g_string_new(NULL);
+
+    append_words(arguments, build->arguments, "\"$1\"", "\"$2\"");
     append_function(out, name, variable, prefix, build->command, "",
-                    gives_assembly(build) ? "-S \"$1\" -o \"$2\"" : "-c \"$1\" -o \"$2\"");
+                    gives_assembly(build) ? "-S \"$1\" -o \"$2\"" : arguments->str);
 }
 
 /* A layout's reproducer has the ABI's numbers in C; a call's has the engine's callee in assembly.

@@ -44,6 +44,7 @@ static Build build_of(Arena *arena, const Side *side, const Side *compiler)
     return (Build){side->name,
                    side->version,
                    anchored(arena, words_argv(command)),
+                   compiler->family->to_object,
                    side_source_suffix(compiler),
                    side_output_suffix(compiler),
                    compiler->runtime,
