@@ -1,8 +1,5 @@
 #include "gen/call/language.h"
 
-#include "gen/call/libffi/libffi.h"
-#include "gen/call/rust/rust.h"
-
 static const CallLanguage C_CALLS = {
     .emitter = {.features = ~(FeatureSet)0,
                 .trivial_source = "int works(int a) { return a; }\n",

@@ -2,7 +2,7 @@
 
 enum { MAX_ELEMENTS = 4096 };
 
-static const char HEAD[] = "#include <ffi.h>\n#include <float.h>\n#include <limits.h>\n"
+const char LIBFFI_HEAD[] = "#include <ffi.h>\n#include <float.h>\n#include <limits.h>\n"
                            "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n\n";
 
 /* A refusal leaves zeros, which no other side has. */
@@ -36,20 +36,6 @@ static const char FACTS[] =
     "        facts[terms[i].fact] += measure(terms[i].type, terms[i].what);\n"
     "}\n";
 
-FfiTypes libffi_types_new(GString *out, Arena *arena, const Target *target)
-{
-    g_string_append(out, HEAD);
-    return (FfiTypes){out, arena, layouts_new(target), g_hash_table_new(NULL, NULL),
-                      g_hash_table_new(g_str_hash, g_str_equal)};
-}
-
-void libffi_types_clear(FfiTypes *types)
-{
-    layouts_free(types->layouts);
-    g_hash_table_unref(types->by_type);
-    g_hash_table_unref(types->by_text);
-}
-
 /* libffi has no arrays: a member is as many elements as it holds values. */
 static uint64_t repeats(const Type *type)
 {
@@ -81,8 +67,7 @@ const char *libffi_type_obstacle(const Type *type)
     return obstacle;
 }
 
-/* Structs that are written alike share one definition. */
-static const char *define_struct(FfiTypes *types, const Type *type)
+static const char *define_struct(Definitions *types, const Type *type)
 {
     g_autoptr(GString) elements = g_string_new(NULL);
 
@@ -113,7 +98,7 @@ static const char *floating_name(const Type *type)
                                            : "longdouble";
 }
 
-const char *libffi_type(FfiTypes *types, const Type *type)
+const char *libffi_type(Definitions *types, const Type *type)
 {
     Arena *arena = types->arena;
 
@@ -136,14 +121,14 @@ const char *libffi_type(FfiTypes *types, const Type *type)
                 arena_number(arena, 8 * layout_size(types->layouts, type)));
 }
 
-static void add_term(GString *terms, FfiTypes *types, unsigned fact, const Type *type,
+static void add_term(GString *terms, Definitions *types, unsigned fact, const Type *type,
                      const char *what)
 {
     APPEND(terms, "    {", arena_number(types->arena, fact), ", ", libffi_type(types, type), ", ",
            what, "},\n");
 }
 
-static void add_terms(GString *terms, FfiTypes *types, unsigned fact, const ScriptType *type)
+static void add_terms(GString *terms, Definitions *types, unsigned fact, const ScriptType *type)
 {
     add_term(terms, types, fact++, type->type, "SIZE");
     add_term(terms, types, fact++, type->type, "ALIGNMENT");
@@ -155,7 +140,7 @@ static void add_terms(GString *terms, FfiTypes *types, unsigned fact, const Scri
                      arena_number(types->arena, elements_before(field->owner, field->index)));
 }
 
-void libffi_append_facts(FfiTypes *types, const Script *script, const bool *wanted)
+void libffi_append_facts(Definitions *types, const Script *script, const bool *wanted)
 {
     g_autoptr(GString) terms = g_string_new(NULL);
     unsigned total = 0;

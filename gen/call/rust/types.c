@@ -2,10 +2,10 @@
 
 #include <inttypes.h>
 
-static const char HEAD[] = "#![no_std]\n"
-                           "#![crate_type = \"lib\"]\n"
-                           "#![allow(warnings)]\n"
-                           "use core::{ffi::*, mem::*};\n\n";
+const char RUST_HEAD[] = "#![no_std]\n"
+                         "#![crate_type = \"lib\"]\n"
+                         "#![allow(warnings)]\n"
+                         "use core::{ffi::*, mem::*};\n\n";
 
 /* clang-format off */
 static const char *const SCALARS[SCALAR_COUNT] = {
@@ -20,20 +20,6 @@ static const char *const SCALARS[SCALAR_COUNT] = {
     [SCALAR_POINTER] = "*mut c_void",  [SCALAR_FUNCTION_POINTER] = "Option<extern \"C\" fn()>",
 };
 /* clang-format on */
-
-RustTypes rust_types_new(GString *out, Arena *arena, const Target *target)
-{
-    g_string_append(out, HEAD);
-    return (RustTypes){out, arena, layouts_new(target), g_hash_table_new(NULL, NULL),
-                       g_hash_table_new(g_str_hash, g_str_equal)};
-}
-
-void rust_types_clear(RustTypes *types)
-{
-    layouts_free(types->layouts);
-    g_hash_table_unref(types->by_type);
-    g_hash_table_unref(types->by_text);
-}
 
 static unsigned packing_bytes(const Type *record)
 {
@@ -60,8 +46,8 @@ const char *rust_type_obstacle(const Type *type)
     return NULL;
 }
 
-/* Types that are written alike share one definition. */
-static const char *define(RustTypes *types, const char *repr, const char *keyword, const char *body)
+static const char *define(Definitions *types, const char *repr, const char *keyword,
+                          const char *body)
 {
     const char *text = JOIN(types->arena, repr, keyword, body);
     const char *name = g_hash_table_lookup(types->by_text, text);
@@ -75,7 +61,7 @@ static const char *define(RustTypes *types, const char *repr, const char *keywor
     return name;
 }
 
-const char *rust_enum_bits(RustTypes *types, const Type *type)
+const char *rust_enum_bits(Definitions *types, const Type *type)
 {
     /* These have no `repr`, and stand as their underlying types. */
     if (type->kind != TYPE_ENUM || type_is_boolean(type) || type->features & HAS(INT128))
@@ -85,7 +71,7 @@ const char *rust_enum_bits(RustTypes *types, const Type *type)
 }
 
 /* C's enums take any bits, and Rust's only their variants. MaybeUninit keeps the ABI. */
-static const char *define_enum(RustTypes *types, const Type *type)
+static const char *define_enum(Definitions *types, const Type *type)
 {
     Arena *arena = types->arena;
     const char *bits = rust_enum_bits(types, type);
@@ -103,12 +89,12 @@ static const char *define_enum(RustTypes *types, const Type *type)
                 define(types, type->features == HAS(ENUMS) ? "C" : bits, "enum", body), ">");
 }
 
-static const char *member_name(RustTypes *types, const Type *record, unsigned index)
+static const char *member_name(Definitions *types, const Type *record, unsigned index)
 {
     return print_field_name(types->arena, NAMES_OURS, &record->members[index], index);
 }
 
-static const char *define_record(RustTypes *types, const Type *type)
+static const char *define_record(Definitions *types, const Type *type)
 {
     g_autoptr(GString) body = g_string_new(NULL);
     const char *repr = "C";
@@ -125,7 +111,7 @@ static const char *define_record(RustTypes *types, const Type *type)
     return define(types, repr, type->kind == TYPE_UNION ? "union" : "struct", body->str);
 }
 
-const char *rust_type(RustTypes *types, const Type *type)
+const char *rust_type(Definitions *types, const Type *type)
 {
     const char *name = type->kind == TYPE_SCALAR ? SCALARS[type->scalar]
                                                  : g_hash_table_lookup(types->by_type, type);
@@ -140,7 +126,7 @@ const char *rust_type(RustTypes *types, const Type *type)
     return name;
 }
 
-static void append_type_facts(GString *list, RustTypes *types, const ScriptType *type)
+static void append_type_facts(GString *list, Definitions *types, const ScriptType *type)
 {
     const char *name = rust_type(types, type->type);
 
@@ -156,7 +142,7 @@ static void append_type_facts(GString *list, RustTypes *types, const ScriptType 
     }
 }
 
-void rust_append_facts(RustTypes *types, const Script *script, const bool *wanted)
+void rust_append_facts(Definitions *types, const Script *script, const bool *wanted)
 {
     g_autoptr(GString) list = g_string_new(NULL);
     unsigned total = 0;

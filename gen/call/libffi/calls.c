@@ -1,7 +1,6 @@
-/* A call is only a table here. The same few functions make every one, and none has a C type of the
+/* `ffi_call` is the caller, and a closure the callee. A call is only a table here. The same few functions make every one, and none has a C type of the
  * signature, so nothing depends on the compiler of this code. */
-#include "gen/call/libffi/libffi.h"
-
+#include "gen/call/language.h"
 #include "gen/call/libffi/types.h"
 
 static const char COMMON[] =
@@ -125,7 +124,7 @@ static const char CALLEE_ENTRY[] =
     "}\n";
 
 /* The operands are addresses. */
-static void define_call(FfiTypes *types, const char *name, const Signature *signature,
+static void define_call(Definitions *types, const char *name, const Signature *signature,
                         const Operands *operands)
 {
     g_autoptr(GString) described = g_string_new(NULL), sent = g_string_new(NULL),
@@ -148,7 +147,7 @@ static void define_call(FfiTypes *types, const char *name, const Signature *sign
                            described->str, sent->str, received->str);
 }
 
-static void emit_case(FfiTypes *types, const ScriptCase *subject, const char *name)
+static void emit_case(Definitions *types, const ScriptCase *subject, const char *name)
 {
     Arena *arena = types->arena;
     Operands *operands = ARENA_NEW(arena, Operands, subject->signature->value_count);
@@ -165,7 +164,7 @@ static void emit_case(FfiTypes *types, const ScriptCase *subject, const char *na
 static void emit_source(GString *out, const Script *script, const Part *part)
 {
     g_autoptr(Arena) arena = arena_new();
-    g_auto(FfiTypes) types = libffi_types_new(out, arena, script->target);
+    g_auto(Definitions) types = definitions_new(out, arena, script->target, LIBFFI_HEAD);
     g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(TypeId));
     g_autoptr(GString) calls = g_string_new(NULL);
     bool *has_type = ARENA_NEW(arena, bool, script->type_count);
@@ -191,8 +190,8 @@ static const char *source_of(const Reproducer *reproducer, bool is_caller)
 {
     const Signature *signature = reproducer->signature;
     g_autoptr(GString) out = g_string_new(NULL);
-    g_auto(FfiTypes) types =
-        libffi_types_new(out, reproducer->arena, layouts_target(reproducer->layouts));
+    g_auto(Definitions) types =
+        definitions_new(out, reproducer->arena, layouts_target(reproducer->layouts), LIBFFI_HEAD);
 
     APPEND(out, COMMON, is_caller ? CALLER : CALLEE);
     for (unsigned i = 0; i < signature->value_count; i++)
@@ -218,7 +217,7 @@ static const char *callee_source(const Reproducer *reproducer)
 static const char *facts_source(Arena *arena, const Script *script, const char *function)
 {
     g_autoptr(GString) out = g_string_new(NULL);
-    g_auto(FfiTypes) types = libffi_types_new(out, arena, script->target);
+    g_auto(Definitions) types = definitions_new(out, arena, script->target, LIBFFI_HEAD);
 
     libffi_append_facts(&types, script, NULL);
     return JOIN(arena, out->str, "\nvoid ", function,
@@ -227,13 +226,8 @@ static const char *facts_source(Arena *arena, const Script *script, const char *
 
 static const char *cannot_express(const Target *target, const Case *subject)
 {
-    const Signature *signature = signature_of(subject);
-    const char *obstacle = NULL;
-
     (void)target;
-    for (unsigned i = 0; i < signature->value_count && obstacle == NULL; i++)
-        obstacle = libffi_type_obstacle(signature->values[i].type);
-    return obstacle;
+    return first_obstacle(signature_of(subject), libffi_type_obstacle);
 }
 
 static void emit_probe(GString *out, Feature feature, const char *name)

@@ -1,14 +1,13 @@
-/* Values move only between statics: an operator or a raw pointer would bring in, for a debug build,
+/* Calls in Rust. Values move only between statics: an operator or a raw pointer would bring in, for a debug build,
  * checks that call into `core`. */
-#include "gen/call/rust/rust.h"
-
+#include "gen/call/language.h"
 #include "gen/call/rust/types.h"
 
 /* Unlike `transmute`, it compiles where rustc has an enum at the wrong size. */
 static const char CAST[] = "#[repr(C)]\nunion Cast<A: Copy, B: Copy> { from: A, to: B }\n\n";
 
 typedef struct {
-    RustTypes *types;
+    Definitions *types;
     const Signature *signature;
     const Operands *operands; /* the names of statics */
 } RustCall;
@@ -119,7 +118,7 @@ static void append_rust_caller(const RustCall *call, const char *name, const cha
 }
 
 typedef struct {
-    RustTypes *types;
+    Definitions *types;
     GHashTable *statics; /* their names */
 } Writer;
 
@@ -166,7 +165,7 @@ static void emit_case(Writer *writer, const ScriptCase *subject, const char *mar
 static void emit_source(GString *out, const Script *script, const Part *part)
 {
     g_autoptr(Arena) arena = arena_new();
-    g_auto(RustTypes) types = rust_types_new(out, arena, script->target);
+    g_auto(Definitions) types = definitions_new(out, arena, script->target, RUST_HEAD);
     g_autoptr(GHashTable) statics = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(TypeId));
     g_autoptr(GString) callers = g_string_new(NULL), callees = g_string_new(NULL);
@@ -220,8 +219,8 @@ static const char *source_of(const Reproducer *reproducer, bool is_caller)
 {
     const Signature *signature = reproducer->signature;
     g_autoptr(GString) out = g_string_new(NULL);
-    g_auto(RustTypes) types =
-        rust_types_new(out, reproducer->arena, layouts_target(reproducer->layouts));
+    g_auto(Definitions) types =
+        definitions_new(out, reproducer->arena, layouts_target(reproducer->layouts), RUST_HEAD);
     RustCall call = {&types, signature, reproducer->operands};
     const char *type = prototype(&call);
 
@@ -253,7 +252,7 @@ static const char *callee_source(const Reproducer *reproducer)
 static const char *facts_source(Arena *arena, const Script *script, const char *function)
 {
     g_autoptr(GString) out = g_string_new(NULL);
-    g_auto(RustTypes) types = rust_types_new(out, arena, script->target);
+    g_auto(Definitions) types = definitions_new(out, arena, script->target, RUST_HEAD);
 
     rust_append_facts(&types, script, NULL);
     return JOIN(arena, out->str, "\n#[no_mangle]\nextern \"C\" fn ", function,
@@ -262,13 +261,8 @@ static const char *facts_source(Arena *arena, const Script *script, const char *
 
 static const char *cannot_express(const Target *target, const Case *subject)
 {
-    const Signature *signature = signature_of(subject);
-    const char *obstacle = NULL;
-
     (void)target;
-    for (unsigned i = 0; i < signature->value_count && obstacle == NULL; i++)
-        obstacle = rust_type_obstacle(signature->values[i].type);
-    return obstacle;
+    return first_obstacle(signature_of(subject), rust_type_obstacle);
 }
 
 /* Every version that is taken has all of the features. */
