@@ -1,5 +1,5 @@
-/* Calls in Rust. Values move only between statics: an operator or a raw pointer would bring in, for a debug build,
- * checks that call into `core`. */
+/* Calls in Rust. Values move only between statics: an operator or a raw pointer would bring in, for
+ * a debug build, checks that call into `core`. */
 #include "gen/call/language.h"
 #include "gen/call/rust/types.h"
 
@@ -101,7 +101,9 @@ static void append_rust_callee(const RustCall *call, const char *name, const cha
     g_string_append(out, "}\n");
 }
 
-static void append_rust_caller(const RustCall *call, const char *name, const char *callee)
+/* `first` is any statements that come before the call. */
+static void append_rust_caller(const RustCall *call, const char *name, const char *callee,
+                               const char *first)
 {
     GString *out = call->types->out;
     g_autoptr(GString) text = g_string_append_c(g_string_new(callee), '(');
@@ -109,7 +111,7 @@ static void append_rust_caller(const RustCall *call, const char *name, const cha
     for (unsigned i = FIRST_ARGUMENT; i < call->signature->value_count; i++)
         APPEND(text, i > FIRST_ARGUMENT ? ", " : "", send(call, i));
     g_string_append_c(text, ')');
-    APPEND(out, "unsafe extern \"C\" fn ", name, "() {\n");
+    APPEND(out, "unsafe extern \"C\" fn ", name, "() {\n", first);
     if (has_result(call))
         receive(call, RESULT, text->str);
     else
@@ -134,9 +136,10 @@ static const char *in_buffer(Writer *writer, const char *type, const char *buffe
     return name;
 }
 
-static void emit_case(Writer *writer, const ScriptCase *subject, const char *mark)
+static void emit_case(Writer *writer, const ScriptCase *subject, unsigned index)
 {
     Arena *arena = writer->types->arena;
+    const char *number = arena_number(arena, index), *mark = JOIN(arena, CASE_MARK, number);
     const Signature *signature = subject->signature;
     Operands *operands = ARENA_NEW(arena, Operands, signature->value_count);
     RustCall call = {writer->types, signature, operands};
@@ -157,7 +160,10 @@ static void emit_case(Writer *writer, const ScriptCase *subject, const char *mar
     }
     APPEND(writer->types->out, "extern \"C\" { #[link_name = \"crosscall_callee\"] static mut ",
            mark, ": unsafe extern \"C\" fn", type, "; }\n");
-    append_rust_caller(&call, JOIN(arena, mark, "_caller"), mark);
+    /* rustc merges functions that look alike, and one case must not depend on another. This store
+     * changes nothing, but tells the callers apart. */
+    append_rust_caller(&call, JOIN(arena, mark, "_caller"), mark,
+                       JOIN(arena, "    crosscall_case = ", number, ";\n"));
     if (has_callee(signature))
         append_rust_callee(&call, JOIN(arena, mark, "_callee"), type);
 }
@@ -171,14 +177,14 @@ static void emit_source(GString *out, const Script *script, const Part *part)
     g_autoptr(GString) callers = g_string_new(NULL), callees = g_string_new(NULL);
     bool *has_type = ARENA_NEW(arena, bool, script->type_count);
 
-    g_string_append(out, CAST);
+    APPEND(out, CAST, "extern \"C\" { static mut crosscall_case: c_uint; }\n");
     for (unsigned i = 0; i < script->case_count; i++) {
         const char *mark = JOIN(arena, CASE_MARK, arena_number(arena, i));
         bool is_defined = part->includes[i] && has_callee(script->cases[i].signature);
 
         if (part->includes[i]) {
             script_mark_types(script, i, has_type, found);
-            emit_case(&(Writer){&types, statics}, &script->cases[i], mark);
+            emit_case(&(Writer){&types, statics}, &script->cases[i], i);
         }
         APPEND(callers, part->includes[i] ? JOIN(arena, mark, "_caller") : "0", " as Any,\n");
         APPEND(callees, is_defined ? JOIN(arena, mark, "_callee") : "0", " as Any,\n");
@@ -229,7 +235,7 @@ static const char *source_of(const Reproducer *reproducer, bool is_caller)
     if (is_caller) {
         APPEND(out, "    #[link_name = \"", signature->name, "\"]\n    fn callee", type,
                ";\n}\n\n#[no_mangle]\n");
-        append_rust_caller(&call, CALLER_FUNCTION, "callee");
+        append_rust_caller(&call, CALLER_FUNCTION, "callee", "");
     } else if (has_callee(signature)) {
         APPEND(out, "}\n\n#[export_name = \"", signature->name, "\"]\n");
         append_rust_callee(&call, "callee", type);
