@@ -63,14 +63,14 @@ static const char *write_faulty(const char *edit)
 
 TEST(a_wrong_variadic_call_is_blamed_and_reproduced_in_rust)
 {
-    const char *faulty = write_faulty("s/f64/u64/g");
+    const char *faulty = write_faulty("s/, [.][.][.])/, a1: f64)/");
     Ran ran = CHECK("void v(long, ...); void crosscall_varargs_v(double);", "x86_64", "-c", X86_GCC,
                     "-c", format("r=%s", faulty));
     json_t *finding = only_finding(ran);
 
     assert_string_equal(member(finding, "at_fault"), "[\"r\"]");
-    assert_true(has_pair(finding, "r", X86_GCC));
-    assert_false(has_pair(finding, X86_GCC, "r"));
+    assert_true(has_pair(finding, "r", "engine"));
+    assert_false(has_pair(finding, "engine", "r"));
     assert_contains(read_file(format("out/findings/%s/caller.rs", member(finding, "id"))),
                     "fn callee(a0: c_long, ...);");
     assert_int_equal(run_reproducer(finding, "CALLER_CC="), 1);
