@@ -65,7 +65,9 @@ static bool aim_rustc(Host *host, Arena *arena, const Target *target, Side *side
             return false;
     }
     *serves = g_str_has_suffix(library, ending);
-    if (*serves && !has_core(library)) {
+    if (*library == '\0') {
+        side->lack = JOIN(arena, "it refuses --target=", triple);
+    } else if (*serves && !has_core(library)) {
         side->lack = arena_printf(
             arena, "it has no `core` for that target (with rustup: rustup target add %s)", triple);
         *serves = false;
