@@ -1,5 +1,6 @@
-/* `ffi_call` is the caller, and a closure the callee. A call is only a table here. The same few functions make every one, and none has a C type of the
- * signature, so nothing depends on the compiler of this code. */
+/* `ffi_call` is the caller, and a closure the callee. A call is only a table here. The same few
+ * functions make every one, and none has a C type of the signature, so nothing depends on the
+ * compiler of this code. */
 #include "gen/call/language.h"
 #include "gen/call/libffi/types.h"
 
