@@ -157,6 +157,7 @@ typedef struct {
     /* The sides of a run with no -c, as -c takes them; NULL-terminated. It may be NULL, for the
      * target's gcc and clang. */
     const char *const *(*default_sides)(Arena *arena, const Target *target);
+    bool expands_default_sides; /* as --selectors does */
     /* By Feature: its own words for those whose C names would mislead. It may be NULL. */
     const char *const *feature_titles;
     const char *const *shape_names; /* by bit of Traits.shapes; NULL-terminated */

@@ -118,6 +118,15 @@ static void scatter(Body *body, IrValue value, const char *name)
     APPEND(body->out, "  store ", stored, " ", name, next_cell(body, "out", type), "\n");
 }
 
+/* FastISel leaves all that is above an instruction which it lacks, in that block, to SelectionDAG.
+ * So that one value does not take the others with it, each has a block of its own. */
+static void begin_block(Body *body)
+{
+    const char *label = JOIN(body->arena, "b", arena_number(body->arena, body->temporary_count++));
+
+    APPEND(body->out, "  br label %", label, "\n", label, ":\n");
+}
+
 /* Goes to the value's first cell, and gives its type. */
 static IrValue seek(Body *body, unsigned value)
 {
@@ -144,10 +153,14 @@ void ir_append_caller(GString *out, const IrFunction *function, const char *name
         ir_append_type(g_string_append(call, i > FIRST_ARGUMENT ? ", " : ""), function, i);
         APPEND(call, " ", gather(&body, seek(&body, i).type));
     }
-    if (function->values[RESULT].type == NULL)
+    if (function->values[RESULT].type == NULL) {
         APPEND(out, "  ", call->str, ")\n");
-    else
-        scatter(&body, seek(&body, RESULT), ASSIGN(&body, call->str, ")"));
+    } else {
+        const char *result = ASSIGN(&body, call->str, ")");
+
+        begin_block(&body);
+        scatter(&body, seek(&body, RESULT), result);
+    }
     g_string_append(out, "  ret void\n}\n");
 }
 
@@ -165,9 +178,13 @@ void ir_append_callee(GString *out, const IrFunction *function, const char *name
     g_string_append(out, "\ndefine ");
     ir_append_prototype(out, function, name);
     g_string_append(out, " nounwind {\n");
-    for (unsigned i = FIRST_ARGUMENT; i < function->value_count; i++)
-        if (i != function->returned)
-            scatter(&body, seek(&body, i), parameter(arena, i));
+    for (unsigned i = FIRST_ARGUMENT; i < function->value_count; i++) {
+        if (i == function->returned)
+            continue;
+        scatter(&body, seek(&body, i), parameter(arena, i));
+        if (i + 1 < function->value_count || result != NULL)
+            begin_block(&body);
+    }
     if (result == NULL) {
         g_string_append(out, "  ret void\n}\n");
         return;

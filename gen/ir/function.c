@@ -3,17 +3,17 @@
 const char *const EXTENSION_NAMES[EXTEND_COUNT] = {
     [EXTEND_NONE] = "", [EXTEND_SIGN] = "signext", [EXTEND_ZERO] = "zeroext"};
 
-const IrType IR_I64 = {IR_INTEGER, "i64", 64, .leaf_count = 1};
-const IrType IR_F64 = {IR_DOUBLE, "double", 64, .leaf_count = 1, .features = HAS(FLOATS)};
+const IrType IR_I64 = {"i64", IR_INTEGER, 64, .leaf_count = 1};
+const IrType IR_F64 = {"double", IR_DOUBLE, 64, .leaf_count = 1, .features = HAS(FLOATS)};
 
 const IrType *ir_scalar(IrKind kind)
 {
     static const IrType SCALARS[] = {
-        [IR_POINTER] = {IR_POINTER, "ptr", 64, .leaf_count = 1, .features = HAS(POINTERS)},
-        [IR_FLOAT] = {IR_FLOAT, "float", 32, .leaf_count = 1, .features = HAS(FLOATS)},
-        [IR_HALF] = {IR_HALF, "half", 16, .leaf_count = 1, .features = HAS(FLOAT16)},
-        [IR_FP128] = {IR_FP128, "fp128", 128, .leaf_count = 1, .features = HAS(FLOAT128)},
-        [IR_BFLOAT] = {IR_BFLOAT, "bfloat", 16, .leaf_count = 1, .features = HAS(BF16)},
+        [IR_POINTER] = {"ptr", IR_POINTER, 64, .leaf_count = 1, .features = HAS(POINTERS)},
+        [IR_FLOAT] = {"float", IR_FLOAT, 32, .leaf_count = 1, .features = HAS(FLOATS)},
+        [IR_HALF] = {"half", IR_HALF, 16, .leaf_count = 1, .features = HAS(FLOAT16)},
+        [IR_FP128] = {"fp128", IR_FP128, 128, .leaf_count = 1, .features = HAS(FLOAT128)},
+        [IR_BFLOAT] = {"bfloat", IR_BFLOAT, 16, .leaf_count = 1, .features = HAS(BF16)},
     };
 
     return kind == IR_DOUBLE ? &IR_F64 : &SCALARS[kind];
@@ -30,7 +30,7 @@ static FeatureSet integer_features(unsigned bits)
 
 const IrType *ir_integer(Arena *arena, unsigned bits)
 {
-    IrType type = {IR_INTEGER, JOIN(arena, "i", arena_number(arena, bits)), bits, .leaf_count = 1,
+    IrType type = {JOIN(arena, "i", arena_number(arena, bits)), IR_INTEGER, bits, .leaf_count = 1,
                    .features = integer_features(bits)};
 
     return ARENA_DUP(arena, IrType, &type, 1);
@@ -52,10 +52,9 @@ const IrType *ir_sequence(Arena *arena, IrKind kind, unsigned count, const IrTyp
 
     for (unsigned i = 0; i < count; i++)
         parts[i] = element;
-    return compose(arena, (IrType){kind,
-                                   arena_printf(arena, is_vector ? "<%u x %s>" : "[%u x %s]", count,
+    return compose(arena, (IrType){arena_printf(arena, is_vector ? "<%u x %s>" : "[%u x %s]", count,
                                                 element->text),
-                                   .count = count, .parts = parts,
+                                   kind, .count = count, .parts = parts,
                                    .features = is_vector ? HAS(VECTORS) : HAS(ARRAYS)});
 }
 
@@ -65,7 +64,7 @@ const IrType *ir_struct(Arena *arena, const IrType *const *members, unsigned cou
 
     for (unsigned i = 0; i < count; i++)
         text = JOIN(arena, text, " ", members[i]->text, i + 1 < count ? "," : " }");
-    return compose(arena, (IrType){IR_STRUCT, text, .count = count,
+    return compose(arena, (IrType){text, IR_STRUCT, .count = count,
                                    .parts = ARENA_DUP(arena, const IrType *, members, count),
                                    .features = HAS(STRUCTS)});
 }

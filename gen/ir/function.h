@@ -21,12 +21,12 @@ typedef enum {
 typedef struct IrType IrType;
 
 struct IrType {
-    IrKind kind;
     const char *text;
+    IrKind kind;
     unsigned bits;              /* of a scalar; a pointer counts as 64 */
     unsigned count;             /* lanes, elements or members; 0 for a scalar */
-    const IrType *const *parts; /* one for each of those */
     unsigned leaf_count;        /* the scalars in it */
+    const IrType *const *parts; /* `count` of them */
     FeatureSet features;
 };
 

@@ -2,16 +2,12 @@
 
 static const IrFunction PLAINEST = {.name = "crosscall_plainest", .value_count = 1};
 
-/* GlobalISel hands on what it cannot do, as it does under clang. */
+/* The first becomes a side for each selector. */
 static const char *const *default_sides(Arena *arena, const Target *target)
 {
     const char *llc = newest_program(arena, "llc");
-    const char *sides[] = {
-        JOIN(arena, "SelectionDAG=", llc, " -O2 -global-isel=0 -fast-isel=0"),
-        JOIN(arena, "FastISel=", llc, " -O0 -global-isel=0 -fast-isel=1"),
-        JOIN(arena, "GlobalISel=", llc, " -O0 -global-isel=1 -global-isel-abort=2"),
-        NULL,
-    };
+    const char *sides[] = {JOIN(arena, llc, " -O0"),
+                           JOIN(arena, llc, " -O2 -global-isel=0 -fast-isel=0"), NULL};
 
     (void)target;
     return ARENA_DUP(arena, const char *, sides, G_N_ELEMENTS(sides));
@@ -67,6 +63,7 @@ const Suite IR_SUITE = {
     .fence = "llvm",
     .no_engine = "no ABI document covers the types of LLVM IR",
     .default_sides = default_sides,
+    .expands_default_sides = true,
     .feature_titles = FEATURE_TITLES,
     .shape_names = IR_SHAPE_NAMES,
     .stress_case = (const Case *)&PLAINEST,

@@ -13,13 +13,14 @@ typedef enum {
     SHAPE_ODD_LANES = 1 << 7, /* not a power of two */
     SHAPE_SHORT_VECTOR = 1 << 8,
     SHAPE_LONG_VECTOR = 1 << 9,
+    SHAPE_SPLIT_MEMBER = 1 << 10, /* a scalar or a vector in an aggregate takes several registers */
 } Shape;
 
-const char *const IR_SHAPE_NAMES[] = {"argument",     "result",      "late",     "many-parts",
-                                      "narrow",       "extended",    "one-lane", "odd-lanes",
-                                      "short-vector", "long-vector", NULL};
+const char *const IR_SHAPE_NAMES[] = {"argument",     "result",      "late",         "many-parts",
+                                      "narrow",       "extended",    "one-lane",     "odd-lanes",
+                                      "short-vector", "long-vector", "split-member", NULL};
 
-enum { REGISTER_BITS = 64, VECTOR_BITS = 128, FEW_PARTS = 4, PART_WEIGHT = 12 };
+enum { REGISTER_BITS = 64, VECTOR_BITS = 128, FEW_PARTS = 4, SPLIT_RARITY = 4, PART_WEIGHT = 12 };
 
 static unsigned type_weight(const IrType *type)
 {
@@ -52,25 +53,55 @@ static uint64_t vector_shapes(const IrType *vector)
            (bits > VECTOR_BITS ? SHAPE_LONG_VECTOR : 0);
 }
 
+static bool is_general(const IrType *type)
+{
+    return type->kind == IR_INTEGER || type->kind == IR_POINTER;
+}
+
+/* Only an estimate: how a vector is split up is the back end's choice. */
+static unsigned own_registers(const IrType *type)
+{
+    unsigned bits = type->count > 0 ? type->count * type->parts[0]->bits : type->bits;
+
+    return ir_is_aggregate(type)
+               ? 0
+               : (bits - 1) / (is_general(type) ? REGISTER_BITS : VECTOR_BITS) + 1;
+}
+
 static uint64_t type_shapes(const IrType *type)
 {
     uint64_t shapes = type->kind == IR_VECTOR ? vector_shapes(type) : 0;
 
-    for (unsigned i = 0; i < type->count; i++)
+    for (unsigned i = 0; i < type->count; i++) {
         shapes |= type_shapes(type->parts[i]);
+        shapes |=
+            ir_is_aggregate(type) && own_registers(type->parts[i]) > 1 ? SHAPE_SPLIT_MEMBER : 0;
+    }
     return shapes | (type->count == 0 && type->bits < 32 ? SHAPE_NARROW : 0) |
            (ir_is_aggregate(type) && type->leaf_count > FEW_PARTS ? SHAPE_MANY_PARTS : 0);
 }
 
-bool ir_is_within(const IrType *simpler, const IrType *type)
+static bool has_split_integer(const IrType *type)
 {
-    return traits_include((Traits){type->features | HAS(FLOATS), type_shapes(type)},
-                          (Traits){simpler->features, type_shapes(simpler)});
+    for (unsigned i = 0; i < type->count; i++)
+        if (has_split_integer(type->parts[i]))
+            return true;
+    return type->kind == IR_INTEGER && own_registers(type) > 1;
 }
 
-static bool is_general(const IrType *type)
+/* i128 is the plainest integer that takes several registers, and stands for all that do. */
+static Traits type_traits(const IrType *type)
 {
-    return type->kind == IR_INTEGER || type->kind == IR_POINTER;
+    return (Traits){type->features | (has_split_integer(type) ? HAS(INT128) : 0),
+                    type_shapes(type)};
+}
+
+bool ir_is_within(const IrType *simpler, const IrType *type)
+{
+    Traits traits = type_traits(type);
+
+    traits.features |= HAS(FLOATS);
+    return traits_include(traits, type_traits(simpler));
 }
 
 IrValue ir_filler(const IrType *type)
@@ -80,18 +111,13 @@ IrValue ir_filler(const IrType *type)
     return (IrValue){is_general(type) ? &IR_I64 : &IR_F64};
 }
 
-/* Only an estimate: how a vector is split up is the back end's choice. */
 static unsigned registers_taken(const IrType *type, bool of_general)
 {
     unsigned count = 0;
 
     for (unsigned i = 0; ir_is_aggregate(type) && i < type->count; i++)
         count += registers_taken(type->parts[i], of_general);
-    if (ir_is_aggregate(type) || is_general(type) != of_general)
-        return count;
-    unsigned bits = type->count > 0 ? type->count * type->parts[0]->bits : type->bits;
-
-    return (bits - 1) / (of_general ? REGISTER_BITS : VECTOR_BITS) + 1;
+    return count + (is_general(type) == of_general ? own_registers(type) : 0);
 }
 
 static bool is_late(const Target *target, const IrFunction *function, unsigned value,
@@ -112,7 +138,7 @@ Traits ir_value_traits(const Target *target, const IrFunction *function, unsigne
 
     if (type == NULL)
         return (Traits){0, 0};
-    Traits traits = {type->features, type_shapes(type)};
+    Traits traits = type_traits(type);
 
     traits.shapes |= function->values[value].extension != EXTEND_NONE ? SHAPE_EXTENDED : 0;
     traits.shapes |= argument == function->returned || value == RESULT ? SHAPE_RESULT : 0;
@@ -134,26 +160,37 @@ Profile ir_profile(Arena *arena, Scope scope, const Case *subject)
     return (Profile){parts, function->value_count};
 }
 
-/* Those of the heaviest value. Floats are among the plainest parts, and so tell nothing. */
+static int rarity(Traits traits)
+{
+    return 2 * __builtin_popcountll(traits.features & ~HAS(FLOATS)) +
+           __builtin_popcountll(traits.shapes) +
+           (traits.shapes & SHAPE_SPLIT_MEMBER ? SPLIT_RARITY : 0);
+}
+
+/* Those of the rarest value. Floats are among the plainest parts, and so tell nothing. */
 Traits ir_needs(Scope scope, const Case *subject, Symptom symptom)
 {
     const IrFunction *function = function_of(subject);
-    unsigned heaviest = RESULT;
+    Traits needs = {0, 0};
 
     (void)symptom;
-    for (unsigned i = FIRST_ARGUMENT; i < function->value_count; i++)
-        if (ir_weight(function->values[i]) >= ir_weight(function->values[heaviest]))
-            heaviest = i;
-    Traits needs = ir_value_traits(scope.target, function, heaviest);
+    for (unsigned i = 0; i < function->value_count; i++) {
+        Traits traits = ir_value_traits(scope.target, function, i);
 
+        if (rarity(traits) >= rarity(needs))
+            needs = traits;
+    }
     needs.features &= needs.features == HAS(FLOATS) ? needs.features : ~HAS(FLOATS);
     return needs;
 }
 
-/* A back end that mishandles a rare type does so wherever the type is. */
+/* A back end that mishandles a rare type does so wherever the type is, and one that mishandles the
+ * pieces of a member does so whatever they are pieces of. */
 Traits ir_essence(Traits needs)
 {
     FeatureSet rare = needs.features & ~(ORDINARY_FEATURES | HAS(VECTORS));
 
+    if (needs.shapes & SHAPE_SPLIT_MEMBER)
+        return (Traits){needs.features & (HAS(ARRAYS) | HAS(STRUCTS)), SHAPE_SPLIT_MEMBER};
     return rare ? (Traits){needs.features & (rare | HAS(VECTORS)), 0} : needs;
 }

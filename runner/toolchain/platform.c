@@ -203,7 +203,8 @@ static bool find_compilers(Arena *arena, const Wishes *wishes, Platform *platfor
             continue;
         *served |= SIDE_BIT(i);
         selector_recognise(arena, platform->target, side);
-        if (wishes->expands_selectors)
+        if (wishes->expands_selectors ||
+            (wishes->compilers == NULL && wishes->suite->expands_default_sides))
             selectors_expand(arena, platform->target, side, sides);
         else
             g_array_append_vals(sides, side, 1);

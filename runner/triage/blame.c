@@ -39,9 +39,7 @@ SideSet sides_at_fault(const Platform *platform, const Outcome *outcome, Kind ki
     return at_fault;
 }
 
-/* Triage follows every side that fails, but a selector does not answer for another's code. */
-static SideSet sides_to_name(Arena *arena, const Platform *platform, const Outcome *outcome,
-                             Kind kind)
+SideSet sides_to_name(Arena *arena, const Platform *platform, const Outcome *outcome, Kind kind)
 {
     Failure *own = ARENA_NEW(arena, Failure, outcome->failure_count);
     unsigned count = 0;

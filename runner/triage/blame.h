@@ -9,6 +9,8 @@ Evidence gather_evidence(Arena *arena, const Checker *checker, const Case *subje
 
 /* The compilers that fail in this kind against the engine or against themselves. Never a vote. */
 SideSet sides_at_fault(const Platform *platform, const Outcome *outcome, Kind kind);
+/* Triage follows all of those, but a selector does not answer for another's code. */
+SideSet sides_to_name(Arena *arena, const Platform *platform, const Outcome *outcome, Kind kind);
 
 /* A finding with the failing pairs of some kinds (bit N is kind N), and no blame. It takes the
  * kind and variant of `witness`. Its strings live in `arena`. */

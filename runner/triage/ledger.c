@@ -49,7 +49,7 @@ Cause *ledger_find(const Ledger *ledger, const Reduced *reduced)
     g_autoptr(Arena) arena = arena_new();
     Finding draft = describe(arena, ledger, reduced);
     const char *id = finding_id(arena, &draft);
-    SideSet at_fault = sides_at_fault(platform, reduced->outcome, draft.kind);
+    SideSet at_fault = sides_to_name(arena, platform, reduced->outcome, draft.kind);
     Traits needs = ledger->checker->suite->needs(scope_of(platform, reduced->witness),
                                                  reduced->subject, reduced->witness->symptom);
     Cause *alike = NULL;
