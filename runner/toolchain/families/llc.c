@@ -58,7 +58,7 @@ const Family LLC_FAMILY = {
     .to_object = ARGV("-filetype=obj", INPUT_WORD, "-o", OUTPUT_WORD),
     .to_assembly = ARGV(INPUT_WORD, "-o", "-"),
     /* GlobalISel is incomplete by design, and says so in this way when it may not fall back. */
-    .refusal = "LLVM ERROR: (unable to [a-z ]+|cannot select)",
+    .refusal = "LLVM ERROR: (unable to (?:translate|legalize|lower|map)[a-z ]*|cannot select)",
     /* Each crash makes it start again. */
     .batch_cases = 128,
     .selectors = &(const Selectors){LLVM_SELECTOR_TARGETS, LLC_SELECTORS},
