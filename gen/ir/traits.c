@@ -184,13 +184,14 @@ Traits ir_needs(Scope scope, const Case *subject, Symptom symptom)
     return needs;
 }
 
-/* A back end that mishandles a rare type does so wherever the type is, and one that mishandles the
- * pieces of a member does so whatever they are pieces of. */
+/* A back end that mishandles a rare type does so in any argument or result, and one that mishandles
+ * the pieces of a member does so whatever they are pieces of. */
 Traits ir_essence(Traits needs)
 {
+    FeatureSet aggregates = HAS(ARRAYS) | HAS(STRUCTS);
     FeatureSet rare = needs.features & ~(ORDINARY_FEATURES | HAS(VECTORS));
 
     if (needs.shapes & SHAPE_SPLIT_MEMBER)
-        return (Traits){needs.features & (HAS(ARRAYS) | HAS(STRUCTS)), SHAPE_SPLIT_MEMBER};
-    return rare ? (Traits){needs.features & (rare | HAS(VECTORS)), 0} : needs;
+        return (Traits){needs.features & aggregates, SHAPE_SPLIT_MEMBER};
+    return rare ? (Traits){needs.features & (rare | HAS(VECTORS) | aggregates), 0} : needs;
 }
