@@ -12,8 +12,8 @@ static void append_words(GString *out, const char *label, const char *const *wor
 
 static void append_side(GString *out, const Platform *platform, const Side *side)
 {
-    FeatureSet lacking =
-        features_of_dialect(DIALECT_ALL) & ~side->accepted & ~platform->target->lacks;
+    FeatureSet lacking = features_of_dialect(DIALECT_ALL) & side->emitter->features &
+                         ~side->accepted & ~platform->target->lacks;
 
     g_string_append_printf(out, "  %s: %s", side->name, side->version);
     for (const char *joint = "; lacks "; lacking != 0; lacking &= lacking - 1, joint = ", ")
@@ -31,15 +31,17 @@ static bool examine(GString *out, const Options *options, const Target *target, 
     if (!session_open(&session, options, &wishes, error))
         return false;
     const Platform *platform = session.platforms->pdata[0];
-    g_autoptr(Checker) checker = checker_new(platform, &CALL_SUITE, error);
+    const Suite *suite = platform->suite;
+    g_autoptr(Checker) checker = checker_new(platform, suite, error);
+    const Case *subject =
+        suite->stress_case ? suite->stress_case : suite->generate(options->arena, target, 0, 0, 0);
 
     for (unsigned i = 0; i < platform->compiler_count; i++)
         append_side(out, platform, &platform->sides[i]);
     append_words(out, "links with", platform->link);
     append_words(out, "runs", platform->run);
     return checker != NULL &&
-           checker_check(checker, options->arena,
-                         &(Request){CALL_SUITE.stress_case, ALL_SIDES, DEPTH_SCREEN}, 1,
+           checker_check(checker, options->arena, &(Request){subject, ALL_SIDES, DEPTH_SCREEN}, 1,
                          error) != NULL;
 }
 
@@ -59,6 +61,29 @@ static bool list_optional(const GPtrArray *examined, GError **error)
                                    (*target)->emulator);
         else
             g_string_append_printf(out, "  %s: %s\n", (*target)->name, missing->message);
+    }
+    return write_output(out->str, error);
+}
+
+/* A side that is no program is known only once it has been tried. */
+static bool list_sides(GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(GString) out = g_string_new("optional sides (-c COMMAND examines one)\n");
+
+    for (const Family *const *each = FAMILIES; *each != NULL; each++) {
+        const Family *family = *each;
+
+        if (family->program == NULL)
+            continue;
+        const char *program = newest_program(arena, family->name);
+
+        program = require_program(program, NULL) ? program : family->program;
+        g_string_append_printf(out, "  %s: %s (Debian's package is %s)\n", program,
+                               family->is_built_in              ? "needs its library"
+                               : require_program(program, NULL) ? "found"
+                                                                : "not on PATH",
+                               family->package);
     }
     return write_output(out->str, error);
 }
@@ -86,6 +111,8 @@ static Status doctor(const Options *options, GError **error)
     }
     if (options->wishes.targets == NULL && !list_optional(targets, error))
         return STATUS_BROKEN;
+    if (options->wishes.compilers == NULL && !list_sides(error))
+        return STATUS_BROKEN;
     g_autofree char *guide = guide_find(error);
 
     return guide ? status : STATUS_BROKEN;
@@ -95,6 +122,6 @@ const Command DOCTOR_COMMAND = {
     "doctor",
     "",
     "Show which tools were found, which are missing, and how to install them.",
-    OPTIONS_TARGET | OPTIONS_SIDES,
+    OPTIONS_SUITE | OPTIONS_TARGET | OPTIONS_SIDES,
     doctor,
 };

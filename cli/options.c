@@ -53,7 +53,7 @@ static void add_entries(Arena *arena, GOptionContext *context, const Command *co
         {OPTIONS_GENERATOR,
          {"without", 0, 0, MANY, &typed->without,
           "Leave features out, such as varargs or bit-fields", "FEATURE,..."}},
-        {OPTIONS_CAMPAIGN,
+        {OPTIONS_SUITE,
          {"suite", 0, 0, ONE, &typed->suite, "What to test (default call: C function calls)",
           arena_strdup(arena, suites)}},
         {OPTIONS_CAMPAIGN,

@@ -14,6 +14,7 @@ typedef enum {
     OPTIONS_OUTPUT = 1 << 7,
     OPTIONS_BASELINE = 1 << 8,
     OPTIONS_SUITE_FOLDER = 1 << 9,
+    OPTIONS_SUITE = 1 << 10,
 } OptionGroups;
 
 typedef struct {

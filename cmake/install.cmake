@@ -49,6 +49,7 @@ else()
 endif()
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang, qemu-user, ${cross_packages}")
 string(JOIN ", " CPACK_DEBIAN_PACKAGE_SUGGESTS bash-completion tcc pcc
+  gfortran flang-22 rustc-web libffi-dev llvm-22
   gcc-i686-linux-gnu libc6-dev-i386-cross
   gcc-arm-linux-gnueabihf libc6-dev-armhf-cross
   gcc-powerpc64le-linux-gnu libc6-dev-ppc64el-cross

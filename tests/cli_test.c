@@ -91,7 +91,10 @@ TEST(doctor_names_what_is_missing)
     Ran ran = CROSSCALL("doctor");
 
     assert_status(ran, 0);
+    assert_contains(ran.out, "flang-22: found");
+    assert_contains(CROSSCALL("doctor", "--suite", "ir", "--target", "x86_64").out, "ok: a test");
     ran = run_program(ARGV("env", "PATH=/nonexistent", CROSSCALL_PROGRAM, "doctor"));
+    assert_contains(ran.out, "rustc: not on PATH (Debian's package is rustc-web)");
     assert_status(ran, 3);
     assert_contains(ran.out, "apt install gcc");
 }

@@ -42,7 +42,8 @@ TEST(an_unidentified_compiler_gets_no_flags_and_standard_c)
 
     assert_string_equal(member(ran.report, "signatures"), "160");
     assert_contains(read_file("sources"), "va_arg");
-    assert_string_equal(run_shell("grep -Ev '^(--version|-c /.*[.]c -o /.*[.]o)$' arguments || true"), "");
+    assert_string_equal(
+        run_shell("grep -Ev '^(--version|-c /.*[.]c -o /.*[.]o)$' arguments || true"), "");
     assert_string_equal(run_shell("grep -E '__|#pragma|\\w{64}' sources || true"), "");
     /* Nor were there any extensions to skip. */
     assert_null(strstr(member(ran.report, "skipped"), "attribute"));
