@@ -4,7 +4,9 @@
  *   sides:  count, then for each   is_engine variant vector_bytes manners
  *   types:  count, then for each   kind count element, and for a record each field's type
  *   cases:  count, then for each   value_count, and for each value
- *                                  type slot wide_slot narrowing path_length path...
+ *                                  type slot wide_slot narrowing path_length path...;
+ *                                  then quiz_count, and for each quiz
+ *                                  needs given answer_count, and for each answer: bytes mask
  * A type is its index plus one; 0 is void for a value, and a bit-field for a field. Value 0 is
  * the result. A value is sent from `crosscall_in + slot` and received at `crosscall_out + slot`.
  * Those addresses are also the symbols `crosscall_in_SLOT` and `crosscall_out_SLOT`.
@@ -12,6 +14,11 @@
  * A narrow integer is sent by truncating the wide one at `wide_slot`, and received by widening
  * it there, so that the bits beyond its width are dirty on the way. It is the value itself,
  * or the member that `path` leads to, by field numbers.
+ *
+ * A quiz is a call whose outcome crosscall has worked out. It is put to each callee that has all
+ * the manners in `needs`. The `given` bytes replace the random ones in `crosscall_in`, and
+ * afterwards `crosscall_out` must match one of the answers in the bits of its mask. Bytes are
+ * written as their offset in the buffer, their count, and each of them.
  *
  * Each side exports one SideTables. Its facts are, for each type but arrays: the size, the
  * alignment, for a long double the bytes that hold its value, and for a record the offset of each
@@ -57,6 +64,7 @@ typedef enum {
     /* Its caller for case N calls CALL_SYMBOL N, which jumps to `crosscall_callee`: a compiler may
      * lower a call through a pointer in another way. Only where there is an engine. */
     CALLS_BY_NAME = 1 << 3,
+    FIRST_SUITES_MANNER = 1 << 8, /* and above: whatever a suite tells its sides apart by */
 } Manners;
 
 typedef enum {
@@ -88,6 +96,7 @@ typedef enum {
     SYMPTOM_HANG,
     SYMPTOM_UPPER_BITS, /* sent received path... */
     SYMPTOM_OWN_COPY,   /* sent received path... */
+    SYMPTOM_ANSWER,     /* what is where the first answer is; VALUE is the quiz */
     SYMPTOM_FAULT,      /* this plus a Fault */
     SYMPTOM_ILLEGAL_INSTRUCTION = SYMPTOM_FAULT + FAULT_COUNT,
     SYMPTOM_MISSING_HELPER, /* its name */

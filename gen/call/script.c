@@ -225,7 +225,7 @@ Buffers call_emit_plan(GString *out, const Script *script)
             for (unsigned step = 0; step < value->narrow.depth; step++)
                 g_string_append_printf(out, " %u", value->narrow.fields[step]);
         }
-        g_string_append_c(out, '\n');
+        emit_quizzes(out, subject->quizzes, subject->quiz_count);
     }
     return script->buffers;
 }

@@ -3,6 +3,7 @@
 
 #include "gen/call/call.h"
 #include "gen/call/narrow.h"
+#include "gen/quiz.h"
 
 /* x87 is the one format that leaves bytes spare. */
 #define LONG_DOUBLE_VALUE_BYTES "LDBL_MANT_DIG == 64 ? 10 : sizeof(long double)"
@@ -32,6 +33,9 @@ typedef struct {
     const ScriptValue *values;
     /* A frame that is realigned hides its neighbours' faults, and large ones add up. */
     bool needs_own_caller;
+    /* None, unless another suite builds on the script. */
+    const Quiz *quizzes;
+    unsigned quiz_count;
 } ScriptCase;
 
 struct Script {

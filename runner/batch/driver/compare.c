@@ -150,23 +150,65 @@ static bool is_illegal_at_every_phase(Function *caller)
     return true;
 }
 
+/* Where an answer belongs, its opposite stands until the call. */
+static void put_quiz(const Quiz *quiz)
+{
+    memcpy(expected + quiz->given.offset, quiz->given.bytes, quiz->given.size);
+    memcpy(crosscall_in + quiz->given.offset, quiz->given.bytes, quiz->given.size);
+    for (size_t i = 0; i < quiz->given.size; i++)
+        crosscall_out[quiz->given.offset + i] = (Byte)~quiz->given.bytes[i];
+    for (size_t i = 0; quiz->answer_count > 0 && i < quiz->answers->size; i++)
+        crosscall_out[quiz->answers->offset + i] = (Byte)~quiz->answers->bytes[i];
+}
+
+static bool is_answered(const Bytes *answer, const Bytes *mask)
+{
+    for (size_t i = 0; i < answer->size; i++)
+        if ((crosscall_out[answer->offset + i] ^ answer->bytes[i]) & mask->bytes[i])
+            return false;
+    return true;
+}
+
+static bool check_quiz(const Pair *pair, const Quiz *quiz)
+{
+    if (quiz == NULL || quiz->answer_count == 0)
+        return true;
+    for (const Bytes *answer = quiz->answers;
+         answer < quiz->answers + 2 * (size_t)quiz->answer_count; answer += 2)
+        if (is_answered(answer, answer + 1))
+            return true;
+    begin_failure(pair->subject, pair->caller_index, pair->callee_index, SYMPTOM_ANSWER,
+                  (unsigned)(quiz - pair->subject->quizzes));
+    putchar(' ');
+    for (size_t i = 0; i < quiz->answers->size; i++)
+        printf("%02x", crosscall_out[quiz->answers->offset + i]);
+    putchar('\n');
+    return false;
+}
+
 static bool check_round(const Pair *pair, unsigned round)
 {
     const Case *subject = pair->subject;
+    const Quiz *quiz =
+        subject->quiz_count > 0 ? &subject->quizzes[round % subject->quiz_count] : NULL;
     /* Values differ from pair to pair, so that none left over from the last call can pass. */
     Random random = random_stream(256 * pair->caller_index + pair->callee_index, round / 2);
 
+    if (quiz != NULL && quiz->needs & ~(unsigned)pair->callee->manners)
+        return true;
     for (unsigned i = 0; i < subject->value_count; i++)
         if (subject->values[i].type != NULL)
             make_value(pair->caller, &subject->values[i], &random, round % 2 ? UINT64_MAX : 0);
+    if (quiz != NULL)
+        put_quiz(quiz);
     crosscall_case = subject->index;
     crosscall_callee = pair->callee->tables->callees[subject->index];
     Function *caller = pair->caller->tables->callers[subject->index];
     Ending ending = run_call(caller, round % ROUNDS);
 
     if (ending.returned)
-        return check_values(pair, check_arrival) && check_values(pair, check_side_effects) &&
-               check_faults(pair);
+        return check_quiz(pair, quiz) && check_values(pair, check_arrival) &&
+               check_values(pair, check_side_effects) && check_faults(pair);
     if (ending.symptom == SYMPTOM_ILLEGAL_INSTRUCTION && !is_illegal_at_every_phase(caller))
         ending.symptom = SYMPTOM_CRASH;
     fail(pair, ending.symptom, NULL);
@@ -207,7 +249,7 @@ bool check_pair(const Plan *plan, const Case *subject, unsigned caller, unsigned
         return true;
     bool passes = fits_slots(&pair);
 
-    for (unsigned round = 0; passes && round < rounds; round++)
+    for (unsigned round = 0; passes && (round < rounds || round < subject->quiz_count); round++)
         passes = check_round(&pair, round);
     return passes;
 }

@@ -69,9 +69,22 @@ typedef struct {
 } Value;
 
 typedef struct {
+    size_t offset, size;
+    Byte *bytes;
+} Bytes;
+
+typedef struct {
+    unsigned needs;
+    Bytes given;
+    Bytes *answers; /* each is followed by its mask */
+    unsigned answer_count;
+} Quiz;
+
+typedef struct {
     unsigned index;
     Value *values;
-    unsigned value_count;
+    Quiz *quizzes;
+    unsigned value_count, quiz_count;
 } Case;
 
 typedef struct {

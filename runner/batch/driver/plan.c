@@ -48,6 +48,27 @@ static void read_type(const char **text, const Plan *plan, Type *type)
     }
 }
 
+static Bytes read_bytes(const char **text)
+{
+    Bytes read = {.offset = next(text)};
+
+    read.size = next(text);
+    read.bytes = allocate(read.size, 1);
+    for (size_t i = 0; i < read.size; i++)
+        read.bytes[i] = (Byte)next(text);
+    return read;
+}
+
+static void read_quiz(const char **text, Quiz *quiz)
+{
+    quiz->needs = next(text);
+    quiz->given = read_bytes(text);
+    quiz->answer_count = next(text);
+    quiz->answers = allocate(quiz->answer_count, 2 * sizeof(Bytes));
+    for (unsigned i = 0; i < 2 * quiz->answer_count; i++)
+        quiz->answers[i] = read_bytes(text);
+}
+
 static void read_case(const char **text, const Plan *plan, Case *subject)
 {
     subject->index = (unsigned)(subject - plan->cases);
@@ -63,6 +84,10 @@ static void read_case(const char **text, const Plan *plan, Case *subject)
         for (unsigned i = 0; i < value->path_length; i++)
             value->path[i] = next(text);
     }
+    subject->quiz_count = next(text);
+    subject->quizzes = allocate(subject->quiz_count, sizeof(Quiz));
+    for (unsigned i = 0; i < subject->quiz_count; i++)
+        read_quiz(text, &subject->quizzes[i]);
 }
 
 static const SideTables *tables_of(const void *symbol, Manners manners)

@@ -1,0 +1,26 @@
+/* A call whose outcome crosscall has worked out, as protocol.h describes. */
+#pragma once
+
+#include <glib.h>
+#include <stdint.h>
+
+typedef struct {
+    uint64_t offset; /* in the buffer */
+    unsigned size;
+    const uint8_t *bytes;
+} Bytes;
+
+typedef struct {
+    Bytes bytes;
+    const uint8_t *mask;
+} Answer;
+
+typedef struct {
+    unsigned needs; /* Manners */
+    Bytes given;
+    const Answer *answers; /* any one will do */
+    unsigned answer_count;
+} Quiz;
+
+/* Ends a case's line of the plan. */
+void emit_quizzes(GString *out, const Quiz *quizzes, unsigned count);
