@@ -22,6 +22,7 @@ static bool read_files(const Options *options, const Target *target, GArray *cas
     Source source = header_source(options, target, options->operands[count - 1], NULL);
 
     source.outline = &outline;
+    source.varies_forms = true;
     source.is_joint = true;
     if (count > MAX_SEPARATE_FILES && CALL_SUITE.parse(options->arena, &source, cases, NULL)) {
         g_array_append_val(outlines, outline);

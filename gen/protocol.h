@@ -61,8 +61,8 @@ typedef enum {
     KEEPS_NARROW = 1 << 1,
     /* It has only signed integers, and so may extend an unsigned one with its sign. */
     LACKS_UNSIGNED = 1 << 2,
-    /* Its caller for case N calls CALL_SYMBOL N, which jumps to `crosscall_callee`: a compiler may
-     * lower a call through a pointer in another way. Only where there is an engine. */
+    /* Its caller for case N may call CALL_SYMBOL N, which jumps to `crosscall_callee`: a compiler
+     * may lower a call through a pointer in another way. Only where there is an engine. */
     CALLS_BY_NAME = 1 << 3,
     FIRST_SUITES_MANNER = 1 << 8, /* and above: whatever a suite tells its sides apart by */
 } Manners;

@@ -305,6 +305,9 @@ void printer_signature(Printer *printer, const Signature *signature)
     APPEND(printer->out, prototype, ";\n");
     if (variadic != NULL)
         APPEND(printer->out, "void ", VARARGS_PREFIX, signature->name, variadic->str, ");\n");
+    if (signature->form != FORM_POINTER)
+        APPEND(printer->out, "void " FORM_PREFIX, form_name(signature->form), "_", signature->name,
+               "(void);\n");
 }
 
 char *print_nameless(const Signature *signature)

@@ -22,7 +22,7 @@ const char *printer_type(Printer *printer, const Type *type);
 const char *printer_declaration(Printer *printer, const Type *type, const char *declarator);
 /* "long declarator(int a0, ...)", with the named arguments only. */
 const char *printer_function(Printer *printer, const Signature *signature, const char *declarator);
-/* Appends the prototype and, for a variadic function, its companion. */
+/* Appends the prototype, and the companions that give its variadic arguments and its form. */
 void printer_signature(Printer *printer, const Signature *signature);
 /* Drops what is remembered about Type objects, so that their arena can go. */
 void printer_forget_types(Printer *printer);

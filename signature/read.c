@@ -258,6 +258,37 @@ static bool append_varargs(Reader *reader, const Function *companion, GArray *va
     return true;
 }
 
+/* The name of the function that this one would be a companion of, or NULL. */
+static const char *accompanied(Arena *arena, const char *name)
+{
+    if (g_str_has_prefix(name, VARARGS_PREFIX))
+        return name + strlen(VARARGS_PREFIX);
+    if (!g_str_has_prefix(name, FORM_PREFIX))
+        return NULL;
+    for (Form form = 0; form < FORM_COUNT; form++) {
+        const char *prefix = JOIN(arena, FORM_PREFIX, form_name(form), "_");
+
+        if (g_str_has_prefix(name, prefix))
+            return name + strlen(prefix);
+    }
+    return "";
+}
+
+static void read_form(const Functions *functions, Declaration *declaration)
+{
+    for (Form form = 0; form < FORM_COUNT && declaration->signature != NULL; form++) {
+        const char *mark =
+            JOIN(functions->arena, FORM_PREFIX, form_name(form), "_", declaration->name);
+
+        if (!g_hash_table_contains(functions->by_name, mark))
+            continue;
+        if (declaration->has_form)
+            *declaration = (Declaration){declaration->name, NULL, "it is given two forms"};
+        declaration->signature = signature_in_form(functions->arena, declaration->signature, form);
+        declaration->has_form = true;
+    }
+}
+
 static Declaration read_function(Reader *reader, const Functions *functions,
                                  const Function *function)
 {
@@ -299,13 +330,14 @@ static void read_types(const Functions *functions, const GArray *slots, Question
 
     for (unsigned i = 0; i < functions->selected->len; i++) {
         const Function *function = functions->selected->pdata[i];
-        const char *name = function->name;
+        const char *name = function->name, *owner = accompanied(functions->arena, name);
         Declaration declaration = {name, NULL, "it is the companion of no declared function"};
 
-        if (!g_str_has_prefix(name, VARARGS_PREFIX))
+        if (owner == NULL)
             declaration = read_function(&reader, functions, function);
-        else if (g_hash_table_contains(functions->by_name, name + strlen(VARARGS_PREFIX)))
+        else if (g_hash_table_contains(functions->by_name, owner))
             continue;
+        read_form(functions, &declaration);
         g_array_append_val(declarations, declaration);
     }
     for (unsigned i = 0; i < slots->len; i++) {

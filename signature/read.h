@@ -21,12 +21,14 @@ typedef struct {
     bool is_joint;
     GHashTable *covered; /* unless NULL, gets the real paths of the own files, and frees them */
     Outline *outline;    /* is filled in, unless it is NULL */
+    bool varies_forms;   /* of the functions that have no mark, unless there is only one */
 } Source;
 
 typedef struct {
     const char *name;
     const Signature *signature; /* NULL if it cannot be tested */
     const char *reason;         /* why not */
+    bool has_form;              /* by a mark */
 } Declaration;
 
 /* Appends to `declarations`, in the order of the source. */

@@ -14,6 +14,17 @@ bool signature_is_under_pressure(const Signature *signature)
     return g_str_equal(signature->name, PRESSURE_FUNCTION);
 }
 
+const Signature *signature_in_form(Arena *arena, const Signature *signature, Form form)
+{
+    /* No value is live across a tail call, and only a live one shows anything under pressure. */
+    if (signature == NULL || signature->form == form || signature_is_under_pressure(signature))
+        return signature;
+    Signature *copy = ARENA_DUP(arena, Signature, signature, 1);
+
+    copy->form = form;
+    return copy;
+}
+
 const Signature *signature_copy(Arena *arena, const Signature *signature)
 {
     g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);

@@ -1,6 +1,7 @@
 /* One function type, with the arguments that a call passes in place of its `...`. */
 #pragma once
 
+#include "signature/form.h"
 #include "signature/type.h"
 
 /* The prototype named with this prefix lists a variadic function's further arguments. */
@@ -21,8 +22,11 @@ typedef struct {
     unsigned value_count;
     unsigned first_variadic; /* value_count if there is none */
     bool is_variadic;
+    Form form;
 } Signature;
 
 FeatureSet signature_features(const Signature *signature);
 bool signature_is_under_pressure(const Signature *signature);
+/* It shares the values. NULL for NULL. */
+const Signature *signature_in_form(Arena *arena, const Signature *signature, Form form);
 const Signature *signature_copy(Arena *arena, const Signature *signature);

@@ -113,23 +113,42 @@ void append_callee(const CallText *call, const char *name)
     g_string_append(call->out, "}\n");
 }
 
-void append_call(const CallText *call, const char *callee)
+/* Appends what must run first, and returns the expression that calls. */
+static const char *send_arguments(const CallText *call, const char *callee)
 {
     const Signature *signature = call->signature;
     g_autoptr(GString) text = g_string_new(callee);
 
-    if (signature_is_under_pressure(signature))
-        load_registers(call->out);
     g_string_append_c(text, '(');
     for (unsigned i = FIRST_ARGUMENT; i < signature->value_count; i++) {
         g_string_append(text, i > FIRST_ARGUMENT ? ", " : "");
         g_string_append(text, send(call, i));
     }
     g_string_append_c(text, ')');
+    return arena_strdup(call->arena, text->str);
+}
+
+void append_last_call(const CallText *call, const char *callee)
+{
+    const char *expression = send_arguments(call, callee);
+
+    APPEND(call->out,
+           call->signature->values[RESULT].type->kind == TYPE_VOID ? "    " : "    return ",
+           expression, ";\n");
+}
+
+void append_call(const CallText *call, const char *callee)
+{
+    const Signature *signature = call->signature;
+
+    if (signature_is_under_pressure(signature))
+        load_registers(call->out);
+    const char *expression = send_arguments(call, callee);
+
     if (signature->values[RESULT].type->kind == TYPE_VOID)
-        g_string_append_printf(call->out, "    %s;\n", text->str);
+        g_string_append_printf(call->out, "    %s;\n", expression);
     else
-        receive(call, RESULT, text->str);
+        receive(call, RESULT, expression);
     for (int i = 0; signature_is_under_pressure(signature) && i < PRESSURE_VALUES; i++)
         g_string_append_printf(
             call->out, "    if (w%d != words[%d] || r%d != reals[%d]) crosscall_faults |= %u;\n", i,

@@ -31,3 +31,5 @@ extern const VarargSpellings STANDARD_VARARGS;
 void append_callee(const CallText *call, const char *name);
 /* Appends statements that call the expression `callee`. */
 void append_call(const CallText *call, const char *callee);
+/* Likewise, but they return the result. */
+void append_last_call(const CallText *call, const char *callee);

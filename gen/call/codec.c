@@ -131,6 +131,7 @@ static void code_draft(Coder *coder, Draft *draft)
 {
     CODE(coder, draft->count, G_N_ELEMENTS(draft->types));
     CODE(coder, draft->first_variadic, draft->count);
+    CODE(coder, draft->form, FORM_COUNT - 1);
     coder->has_failed |= draft->count == 0 || draft->first_variadic == FIRST_ARGUMENT;
     for (unsigned i = 0; i < draft->count; i++)
         draft->types[i] = code_type(coder, draft->types[i], 0);

@@ -28,7 +28,7 @@ void draft_add_values(Draft *draft, const Signature *signature, unsigned first, 
 
 Draft draft_of(const Signature *signature)
 {
-    Draft draft = {.count = 0};
+    Draft draft = {.form = signature->form};
 
     draft_add_values(&draft, signature, RESULT, signature->value_count);
     if (signature->is_variadic)
@@ -66,9 +66,12 @@ void draft_add_fillers(Arena *arena, Draft *draft, const Target *target, Cursor 
 const Signature *draft_finish(Arena *arena, const Draft *draft, const char *name)
 {
     Value *values = ARENA_NEW(arena, Value, draft->count);
-    Signature signature = {name, values, draft->count,
+    Signature signature = {name,
+                           values,
+                           draft->count,
                            draft->first_variadic ? draft->first_variadic : draft->count,
-                           draft->first_variadic != 0};
+                           draft->first_variadic != 0,
+                           draft->form};
 
     for (unsigned i = 0; i < draft->count; i++) {
         values[i].type =

@@ -7,6 +7,7 @@ typedef struct {
     const Type *types[FIRST_ARGUMENT + MAX_ARGUMENTS];
     unsigned count;
     unsigned first_variadic; /* 0 while there is no `...` */
+    Form form;
 } Draft;
 
 Draft draft_of(const Signature *signature);

@@ -1,6 +1,6 @@
 /* A compiler's side of a batch. Compiling is the cost of a run, so this is as lean as it can be:
  * no values, no comparisons, no strings, and layout as a table. */
-#include "gen/call/calls.h"
+#include "gen/call/forms.h"
 #include "gen/call/script.h"
 
 enum { CALLS_PER_CALLER = 16 };
@@ -22,6 +22,7 @@ typedef struct {
     GHashTable *objects;  /* their names */
     CallText *calls;      /* by case */
     const char **callers; /* by case */
+    const char **called;  /* by case: what its caller calls, or NULL for a pointer to the callee */
 } Writer;
 
 /* An object of the type at this place. Where it can be declared, it compiles faster than a cast. */
@@ -148,57 +149,124 @@ static void emit_callee(Writer *writer, unsigned index)
     append_callee(&writer->calls[index], callee_name(writer, index));
 }
 
-static void emit_call(Writer *writer, unsigned index, const char *caller)
+/* A side makes a call through a pointer where it cannot make it in the case's own form. */
+static Form form_of(const Writer *writer, unsigned index)
 {
-    const CallText *call = &writer->calls[index];
-    const char *pointer = writer->part->syntax == SYNTAX_GNU
-                              ? JOIN(writer->arena, "__typeof__(&", callee_name(writer, index), ")")
-                              : printer_function(writer->printer, call->signature, "(*)");
+    Form form = writer->script->cases[index].signature->form;
 
-    append_call(call, arena_printf(writer->arena, "((%s)crosscall_callee)", pointer));
-    writer->callers[index] = caller;
+    if (form == FORM_DIRECT ? writer->script->target->abi == NULL
+                            : form_is_tail(form) && !writer->part->is_optimized)
+        return FORM_POINTER;
+    return form;
 }
 
-/* It has no switch, which a selector might give up on. */
-static void emit_lone_caller(Writer *writer, unsigned index)
+/* The expression `pointer`, with the type of the case's function. */
+static const char *typed(Writer *writer, unsigned index, const char *pointer)
 {
-    const char *name = arena_printf(writer->arena, CASE_MARK "%u" CALLER_MARK, index);
+    const char *type =
+        writer->part->syntax == SYNTAX_GNU
+            ? JOIN(writer->arena, "__typeof__(&", callee_name(writer, index), ")")
+            : printer_function(writer->printer, writer->calls[index].signature, "(*)");
 
-    APPEND(writer->out, "#line 1 \"", name, "\"\nstatic void ", name, "(void)\n{\n");
-    emit_call(writer, index, name);
-    g_string_append(writer->out, "}\n");
+    return JOIN(writer->arena, "((", type, ")", pointer, ")");
+}
+
+/* Appends what the form needs outside the caller. */
+static void prepare_form(Writer *writer, unsigned index)
+{
+    Arena *arena = writer->arena;
+    CallText *call = &writer->calls[index];
+    const char *number = arena_number(arena, index);
+
+    if (form_of(writer, index) == FORM_DIRECT) {
+        const char *name = writer->called[index] = JOIN(arena, CALL_SYMBOL, number);
+        const char *declaration =
+            writer->part->syntax == SYNTAX_GNU
+                ? JOIN(arena, "__typeof__(", callee_name(writer, index), ") ", name)
+                : printer_function(writer->printer, call->signature, name);
+
+        APPEND(writer->out, declaration, ";\n");
+    } else if (form_is_tail(form_of(writer, index))) {
+        const char *name = JOIN(arena, CASE_MARK, number, CALLER_MARK "_tail");
+
+        APPEND(writer->out, "#line 1 \"", name, "\"\n");
+        Tail tail = begin_tail(call, writer->script->target, name);
+
+        end_tail(&tail, typed(writer, index, "crosscall_callee"));
+        *call = tail.outer;
+        writer->called[index] = tail.callee;
+    }
+}
+
+/* Only calls that find their callee alike share a caller. */
+static Form form_of_caller(const Writer *writer, unsigned index)
+{
+    return form_is_callback(form_of(writer, index)) ? form_of(writer, index) : FORM_POINTER;
 }
 
 /* Its name has the mark of each of its cases, or of the first where C11 5.2.4.1 limits names. */
-static void emit_caller(Writer *writer, const unsigned *cases, unsigned count)
+static const char *caller_name(Writer *writer, const unsigned *cases, unsigned count)
 {
     g_autoptr(GString) marks = g_string_new(NULL);
 
     for (unsigned i = 0; i < (writer->part->syntax == SYNTAX_GNU ? count : 1); i++)
         g_string_append_printf(marks, CASE_MARK "%u_", cases[i]);
-    const char *name = arena_printf(writer->arena, "%scaller", marks->str);
+    return arena_printf(writer->arena, "%scaller", marks->str);
+}
 
-    g_string_append_printf(writer->out, "static void %s(void)\n{\nswitch (crosscall_case) {\n",
-                           name);
+static void emit_call(Writer *writer, unsigned index, const char *pointer)
+{
+    append_call(&writer->calls[index],
+                writer->called[index] ? writer->called[index] : typed(writer, index, pointer));
+}
+
+static void emit_switch(Writer *writer, const unsigned *cases, unsigned count, const char *pointer)
+{
+    g_string_append(writer->out, "switch (crosscall_case) {\n");
     for (unsigned i = 0; i < count; i++) {
         mark_case(writer, cases[i]);
         g_string_append_printf(writer->out, "case %u: {\n", cases[i]);
-        emit_call(writer, cases[i], name);
+        emit_call(writer, cases[i], pointer);
         g_string_append(writer->out, "break; }\n");
     }
-    g_string_append(writer->out, "}\n}\n");
+    g_string_append(writer->out, "}\n");
 }
 
-static void emit_callers(Writer *writer)
+static void emit_caller(Writer *writer, const unsigned *cases, unsigned count)
+{
+    Form form = form_of_caller(writer, cases[0]);
+    const char *name = caller_name(writer, cases, count), *pointer = "crosscall_callee";
+    const char *head = JOIN(writer->arena, "static void ", name, "(void)"),
+               *receiver = JOIN(writer->arena, name, "_back");
+
+    if (writer->part->keeps_cases_apart)
+        APPEND(writer->out, "#line 1 \"", name, "\"\n");
+    if (form_is_callback(form))
+        pointer = begin_receiver(writer->out, form, "Function *", receiver);
+    else
+        APPEND(writer->out, head, "\n{\n");
+    /* A selector might give up on a switch. */
+    if (writer->part->keeps_cases_apart)
+        emit_call(writer, cases[0], pointer);
+    else
+        emit_switch(writer, cases, count, pointer);
+    if (form_is_callback(form))
+        end_receiver(writer->out, form, "Function *", receiver, head, "crosscall_callee");
+    else
+        g_string_append(writer->out, "}\n");
+    for (unsigned i = 0; i < count; i++)
+        writer->callers[cases[i]] = name;
+}
+
+static void emit_callers(Writer *writer, Form form)
 {
     unsigned waiting[CALLS_PER_CALLER], count = 0;
 
     for (unsigned i = 0; i < writer->script->case_count; i++) {
-        if (!writer->part->includes[i])
+        if (!writer->part->includes[i] || form_of_caller(writer, i) != form)
             continue;
-        if (writer->part->keeps_cases_apart)
-            emit_lone_caller(writer, i);
-        else if (writer->script->cases[i].needs_own_caller)
+        prepare_form(writer, i);
+        if (writer->part->keeps_cases_apart || writer->script->cases[i].needs_own_caller)
             emit_caller(writer, &i, 1);
         else
             waiting[count++] = i;
@@ -292,6 +360,7 @@ void call_emit_source(GString *out, const Script *script, const Part *part)
                      ARENA_NEW(arena, bool, script->type_count),
                      objects,
                      ARENA_NEW(arena, CallText, script->case_count),
+                     ARENA_NEW(arena, const char *, script->case_count),
                      ARENA_NEW(arena, const char *, script->case_count)};
 
     if (part->syntax == SYNTAX_STANDARD)
@@ -305,6 +374,7 @@ void call_emit_source(GString *out, const Script *script, const Part *part)
     for (unsigned i = 0; i < script->case_count; i++)
         if (part->includes[i])
             emit_callee(&writer, i);
-    emit_callers(&writer);
+    for (Form form = 0; form < FORM_COUNT; form++)
+        emit_callers(&writer, form);
     emit_tables(&writer);
 }

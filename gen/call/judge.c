@@ -166,7 +166,7 @@ static unsigned kinds_of_place(const Abi *abi, const SeenValue *value)
     return kinds;
 }
 
-/* The culprit's role, and the kinds of place that each side gives it. */
+/* The culprit's role, any form that it needs, and the kinds of place that each side gives it. */
 const char *call_behaviour(Arena *arena, const Evidence *evidence, uint64_t sides)
 {
     const Signature *signature = signature_of(evidence->subject);
@@ -177,6 +177,8 @@ const char *call_behaviour(Arena *arena, const Evidence *evidence, uint64_t side
                                            : culprit < signature->first_variadic ? "named"
                                                                                  : "variadic");
 
+    if (signature->form != FORM_POINTER)
+        APPEND(text, " ", form_name(signature->form));
     for (unsigned i = 0; i < evidence->side_count; i++)
         if (sides >> i & 1 && observation.sides[i].has_role[ROLE_READS])
             g_string_append_printf(

@@ -4,7 +4,8 @@ static const CallLanguage C_CALLS = {
     .emitter = {.features = ~(FeatureSet)0,
                 .trivial_source = "int works(int a) { return a; }\n",
                 .emit_probe = call_emit_probe,
-                .emit_source = call_emit_source},
+                .emit_source = call_emit_source,
+                .manners = CALLS_BY_NAME},
 };
 
 const CallLanguage *call_language(Language language)

@@ -116,6 +116,8 @@ const Case *call_mutate(Arena *arena, const Target *target, FeatureSet allowed, 
                  random_chance(&generator.random, 30);
     Draft draft =
         stays ? replace(arena, signature_of(parent), before, type) : aim(&generator, type, other);
+
+    draft.form = form_in_rotation(random_next(&generator.random));
     const Signature *mutant = draft_finish(arena, &draft, "f");
 
     /* The parent and the donor may come from a corpus that has other features. */

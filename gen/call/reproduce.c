@@ -44,10 +44,6 @@ static const char SAME_BITS[] =
     "#define SAME_BITS(a, b, first, count) same_bits((void *)&(a), (void *)&(b), first, count)\n"
     "#define SAME(a, b) SAME_BITS(a, b, 0, 8 * sizeof(a))\n";
 
-static const char SCRAMBLER[] = "/* So that no register holds an argument by chance. */\n"
-                                "static void ignore(long first, ...) { (void)first; }\n"
-                                "static void (*volatile scramble)(long, ...) = ignore;\n\n";
-
 /* `path` has an @ where the variable goes. */
 static const char *in(const Reproducer *reproducer, const char *path, const char *variable)
 {
@@ -250,33 +246,6 @@ static const char *callee_source(const Reproducer *reproducer)
     return arena_strdup(reproducer->arena, out->str);
 }
 
-static void append_caller(GString *out, const Reproducer *reproducer)
-{
-    const Signature *signature = reproducer->signature;
-    Operands *operands =
-        ARENA_DUP(reproducer->arena, Operands, reproducer->operands, signature->value_count);
-    CallText text = reproduce_call_text(reproducer, out);
-    bool scrambles = reproducer->showing->scrambles;
-
-    g_string_append_printf(out, "%svoid " CALLER_FUNCTION "(void)\n{\n",
-                           scrambles ? SCRAMBLER : "");
-    for (unsigned i = FIRST_ARGUMENT; scrambles && i < signature->value_count; i++) {
-        const char *name = print_value_name(reproducer->arena, NAMES_USERS, signature, i);
-
-        g_string_append_printf(
-            out, "    %s = %s;\n",
-            printer_declaration(reproducer->printer, signature->values[i].type, name),
-            operands[i].sent);
-        operands[i].sent = name;
-    }
-    if (scrambles)
-        g_string_append(out, "    scramble(-1L, -1L, -1L, -1L, -1L, -1L, -1L, -1L, -1., -1., -1., "
-                             "-1., -1., -1., -1., -1.);\n");
-    text.operands = operands;
-    append_call(&text, signature->name);
-    g_string_append(out, "}\n");
-}
-
 static const char *caller_source(const Reproducer *reproducer)
 {
     g_autoptr(GString) out = g_string_new(NULL);
@@ -290,7 +259,7 @@ static const char *caller_source(const Reproducer *reproducer)
                                    ? ".s"
                                    : LANGUAGES[reproducer->showing->caller_language].suffix);
     else
-        append_caller(out, reproducer);
+        reproduce_caller(out, reproducer);
     g_string_append_printf(
         out,
         "\n/* The rest makes values and compares them. */\n\n"
@@ -378,7 +347,11 @@ static Sources reproduce_call(Reproducer *reproducer)
     const Signature *signature = reproducer->signature;
     const CallLanguage *caller = call_language(showing->caller_language),
                        *callee = call_language(showing->callee_language);
-    Sources sources = {.caller_function = CALLER_FUNCTION, .callee_function = signature->name};
+    Sources sources = {.caller_function =
+                           showing->caller_is_engine || showing->caller_language != LANGUAGE_C
+                               ? CALLER_FUNCTION
+                               : reproduce_calling_function(signature),
+                       .callee_function = signature->name};
 
     reproduce_operands(reproducer, "");
     for (unsigned i = 0; i < signature->value_count; i++)

@@ -26,6 +26,10 @@ void reproduce_variables(GString *out, const Reproducer *reproducer, bool define
 /* Defines them in assembly, with room for a side that takes them to be larger. */
 void reproduce_storage(GString *out, const Reproducer *reproducer);
 CallText reproduce_call_text(const Reproducer *reproducer, GString *out);
+/* Appends the C that makes the call in its form. */
+void reproduce_caller(GString *out, const Reproducer *reproducer);
+/* The function there that has the call in it. */
+const char *reproduce_calling_function(const Signature *signature);
 void reproduce_engine_function(GString *out, const Reproducer *reproducer, const char *name,
                                bool is_caller);
 

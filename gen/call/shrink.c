@@ -24,7 +24,9 @@ typedef struct {
 
 static void offer(const Shrinker *shrinker, const Draft *draft)
 {
-    const Signature *signature = draft_finish(shrinker->arena, draft, CANONICAL_NAME);
+    const Signature *signature =
+        signature_in_form(shrinker->arena, draft_finish(shrinker->arena, draft, CANONICAL_NAME),
+                          shrinker->signature->form);
     const char *key = signature ? signature_key(shrinker->arena, signature) : NULL;
 
     if (key != NULL && strcmp(key, shrinker->key) < 0)
@@ -370,6 +372,17 @@ static void move_values(const Shrinker *shrinker)
     turn_doubles_to_longs(shrinker);
 }
 
+/* These come first, so that a cause which needs no form is reduced as if it had never had one. */
+static void offer_plainer_forms(Arena *arena, const Signature *signature, GPtrArray *smaller)
+{
+    Form plainer = form_plainer(signature->form);
+
+    if (signature->form != FORM_POINTER)
+        g_ptr_array_add(smaller, (void *)signature_in_form(arena, signature, FORM_POINTER));
+    if (plainer != FORM_POINTER)
+        g_ptr_array_add(smaller, (void *)signature_in_form(arena, signature, plainer));
+}
+
 void call_shrink(Arena *arena, Scope scope, const Case *subject, Symptom symptom,
                  GPtrArray *smaller)
 {
@@ -395,6 +408,7 @@ void call_shrink(Arena *arena, Scope scope, const Case *subject, Symptom symptom
         shrinker.found = edited;
     for (unsigned i = 0; i < signature->value_count; i++)
         edit_value(&shrinker, i, of_interest == 1);
+    offer_plainer_forms(arena, signature, smaller);
     g_tree_foreach(moved, append_found, smaller);
     g_tree_foreach(edited, append_found, smaller);
 }

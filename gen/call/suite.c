@@ -10,6 +10,14 @@ static const Signature UNDER_PRESSURE = {
     .first_variadic = 1,
 };
 
+static const Case *generate(Arena *arena, const Target *target, FeatureSet allowed, uint64_t seed,
+                            uint64_t index)
+{
+    const Case *subject = call_generate(arena, target, allowed, seed, index);
+
+    return case_of(signature_in_form(arena, signature_of(subject), form_in_rotation(index)));
+}
+
 static const Case *copy(Arena *arena, const Case *subject)
 {
     return case_of(signature_copy(arena, signature_of(subject)));
@@ -60,6 +68,12 @@ static bool parse(Arena *arena, const Source *source, GArray *cases, GError **er
         ParsedCase parsed = {read->name, case_of(read->signature), read->reason,
                              .key = arena_strdup(arena, key)};
 
+        /* Its types choose its turn, so that no edit elsewhere in the header changes its form. */
+        if (source->varies_forms && declarations->len > 1 && key != NULL && !read->has_form)
+            parsed.subject = case_of(
+                signature_in_form(arena, read->signature, form_in_rotation(g_str_hash(key))));
+        else if (read->has_form && key != NULL)
+            parsed.key = JOIN(arena, key, form_name(read->signature->form));
         if (!g_hash_table_contains(known, &parsed))
             g_array_append_val(added, parsed);
     }
@@ -86,7 +100,7 @@ const Suite CALL_SUITE = {
     .fence = "c",
     .shape_names = SHAPE_NAMES,
     .stress_case = (const Case *)&UNDER_PRESSURE,
-    .generate = call_generate,
+    .generate = generate,
     .mutate = call_mutate,
     .cover = call_cover,
     .count_rules = call_count_rules,

@@ -42,6 +42,11 @@ const char *const SHAPE_NAMES[] = {"floating",
                                    "spilled",
                                    "left-registers",
                                    "realigned",
+                                   "direct-call",
+                                   "tail-call",
+                                   "forwarding",
+                                   "callback",
+                                   "in-handler",
                                    NULL};
 
 static uint64_t when(bool condition, uint64_t shapes)
@@ -140,17 +145,26 @@ Traits type_traits(Layouts *layouts, const Type *type)
             when(type->kind == TYPE_SCALAR && layout->size_bytes < 8, SHAPE_NARROW)};
 }
 
+/* A form has the shape of the plainer one that it is a kind of. */
+static uint64_t form_shapes(Form form)
+{
+    if (form == FORM_POINTER)
+        return 0;
+    return SHAPE_FIRST_FORM << (form - FORM_DIRECT) | form_shapes(form_plainer(form));
+}
+
 static Profile profile_of(Arena *arena, Layouts *layouts, const Signature *signature,
                           const Placement *placement)
 {
     Traits *parts = ARENA_NEW(arena, Traits, signature->value_count);
 
     for (unsigned i = 0; i < signature->value_count; i++) {
+        parts[i].shapes = form_shapes(signature->form);
         if (signature->values[i].type->kind == TYPE_VOID)
             continue;
         parts[i] = type_traits(layouts, signature->values[i].type);
         parts[i].features |= when(signature->is_variadic, HAS(VARARGS));
-        parts[i].shapes |= when(i == RESULT, SHAPE_RESULT) |
+        parts[i].shapes |= form_shapes(signature->form) | when(i == RESULT, SHAPE_RESULT) |
                            when(i >= signature->first_variadic, SHAPE_VARIADIC) |
                            (uint64_t)SHAPE_FIRST_EDGE * placement->values[i].edges;
     }
@@ -209,12 +223,12 @@ Traits call_needs(Scope scope, const Case *subject, Symptom symptom)
 Traits call_essence(Traits needs)
 {
     if (needs.shapes & SHAPE_UNEVEN_ARRAY)
-        return (Traits){HAS(ARRAYS),
-                        needs.shapes & (SHAPE_UNEVEN_ARRAY | SHAPE_RESULT | SHAPE_VARIADIC)};
+        return (Traits){HAS(ARRAYS), needs.shapes & (SHAPE_UNEVEN_ARRAY | SHAPE_RESULT |
+                                                     SHAPE_VARIADIC | FORM_SHAPES)};
     if (needs.features >= HAS(ALIGNED_TYPEDEFS) && !(needs.shapes & SHAPE_VALUELESS))
         needs.shapes &= SHAPE_RECORD | SHAPE_BARE | SHAPE_RESULT | SHAPE_VARIADIC |
                         SHAPE_LOWERED_ALIGNMENT | SHAPE_RAISED_ALIGNMENT | SHAPE_ATOMIC_RECORD |
-                        SHAPE_ODD_ATOMIC;
+                        SHAPE_ODD_ATOMIC | FORM_SHAPES;
     return needs;
 }
 
@@ -260,7 +274,7 @@ static const Signature *strip_once(Arena *arena, Layouts *layouts, Scope scope,
 {
     const Placement *placement = place_or_guess(arena, layouts, scope.variant, signature);
     Profile profile = profile_of(arena, layouts, signature, placement);
-    Draft draft = {.count = 0};
+    Draft draft = {.form = signature->form};
     bool has_any = false;
 
     for (unsigned i = 0; i < signature->value_count; i++) {
@@ -289,7 +303,13 @@ const Case *call_strip(Arena *arena, Scope scope, const Case *subject, Traits tr
 {
     g_autoptr(Layouts) layouts = layouts_new(scope.target);
     const Signature *signature = signature_of(subject);
+    bool needs_form =
+        traits.shapes & FORM_SHAPES && profile_has(call_profile(arena, scope, subject), traits);
+    const Case *without_form =
+        needs_form ? case_of(signature_in_form(arena, signature, FORM_POINTER)) : NULL;
 
+    if (needs_form && how == STRIP_LEAST)
+        return without_form;
     /* An edit can move another value onto an edge, so it may take a few passes. */
     for (unsigned pass = 0; pass < 4 && signature != NULL; pass++) {
         const Signature *stripped = strip_once(arena, layouts, scope, signature, traits, how);
@@ -298,5 +318,5 @@ const Case *call_strip(Arena *arena, Scope scope, const Case *subject, Traits tr
             return case_of(signature);
         signature = stripped;
     }
-    return NULL;
+    return without_form;
 }

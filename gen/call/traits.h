@@ -40,6 +40,11 @@ typedef enum {
     SHAPE_FIRST_EDGE = 1 << 28,
 } Shapes;
 
+/* After the Edges come those of the call's form, which every value has. The pointer form has none,
+ * so a cause that needs no form is known in all. */
+#define SHAPE_FIRST_FORM ((uint64_t)1 << 32)
+#define FORM_SHAPES (~(SHAPE_FIRST_FORM - 1))
+
 /* By bit. Baselines store them, so a name keeps its meaning. */
 extern const char *const SHAPE_NAMES[];
 
