@@ -18,7 +18,8 @@
  * A quiz is a call whose outcome crosscall has worked out. It is put to each callee that has all
  * the manners in `needs`. The `given` bytes replace the random ones in `crosscall_in`, and
  * afterwards `crosscall_out` must match one of the answers in the bits of its mask. Bytes are
- * written as their offset in the buffer, their count, and each of them.
+ * written as their offset in the buffer, their count, and each of them. A value whose slot is
+ * where the answers start is computed, and so is not compared with what was sent.
  *
  * Each side exports one SideTables. Its facts are, for each type but arrays: the size, the
  * alignment, for a long double the bytes that hold its value, and for a record the offset of each

@@ -113,6 +113,7 @@ typedef struct {
     Language caller_language, callee_language; /* C for the engine */
     Syntax syntax;
     bool scrambles; /* registers before the call, where one holds the right value by luck */
+    unsigned callee_manners; /* the suite's own */
 } Showing;
 
 /* The program is made of the sources that are not NULL. It exits with 0 if the sides agree. */
@@ -135,6 +136,12 @@ typedef struct {
     const char *path; /* within an emitted suite's folder */
     const char *text;
 } SuiteFile;
+
+/* What a compiler says of itself. */
+typedef struct {
+    const char *macros;       /* as -dM prints them; empty if it does not */
+    const char *const *flags; /* as its driver resolves them if it tells, or else as given */
+} Settings;
 
 enum { MAX_CODE_BYTES = 1024 };
 
@@ -163,6 +170,8 @@ typedef struct {
     const char *const *shape_names; /* by bit of Traits.shapes; NULL-terminated */
     /* Checked once in every run: it shows what no small case does. It may be NULL. */
     const Case *stress_case;
+    /* A side's Manners from FIRST_SUITES_MANNER on. It may be NULL. */
+    unsigned (*manners_of)(const Settings *settings);
 
     /* Case `index` of the endless sequence that the other arguments determine. */
     const Case *(*generate)(Arena *arena, const Target *target, FeatureSet allowed, uint64_t seed,
@@ -218,6 +227,8 @@ typedef struct {
     Silence (*silence)(Scope scope, const Case *subject);
     /* Puts in words a failure whose detail has a path into a value. */
     const char *(*describe)(Arena *arena, const Case *subject, const Failure *failure);
+    /* The rule that a wrong answer to a quiz breaks. It may be NULL. */
+    const char *(*quiz_rule)(const Case *subject, const Failure *failure);
     /* It may be NULL, with `behaviour`: findings then have no table, and no side is observed. */
     Table (*tabulate)(Arena *arena, const Evidence *evidence, TableKind kind);
     /* Engine. The rule that a compiler breaks when it fails like this against the engine. */

@@ -89,8 +89,11 @@ char *finding_title(const Finding *finding)
                         subject);
     } else if (at_fault > 0) {
         append_list(title, finding->at_fault, at_fault);
-        g_string_append_printf(title, finding->rule ? " break%s the ABI in %s" : " fail%s in %s", s,
-                               subject);
+        g_string_append_printf(title,
+                               finding->rule == NULL               ? " fail%s in %s"
+                               : finding_suite(finding)->no_engine ? " give%s a wrong result in %s"
+                                                                   : " break%s the ABI in %s",
+                               s, subject);
     } else if (pair != NULL) {
         g_string_printf(title, "%s and %s disagree on %s", pair->caller, pair->callee, subject);
     } else {

@@ -86,6 +86,8 @@ static CallText prepare_call(Writer *writer, const ScriptCase *subject)
         else if (value->is_bulky && writer->part->syntax == SYNTAX_GNU)
             operands[i].copier = "copy";
     }
+    if (subject->result != NULL)
+        operands[RESULT].sent = subject->result;
     return (CallText){writer->out,
                       writer->arena,
                       writer->printer,

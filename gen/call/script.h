@@ -36,6 +36,7 @@ typedef struct {
     /* None, unless another suite builds on the script. */
     const Quiz *quizzes;
     unsigned quiz_count;
+    const char *result; /* C that the callee returns in place of what is sent, or NULL */
 } ScriptCase;
 
 struct Script {

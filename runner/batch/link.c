@@ -167,10 +167,10 @@ static GString *plan_source(const Platform *platform, const Parts *parts, const 
     g_string_append_printf(text, "%sconst char crosscall_plan[] = \"%u ", stand_ins,
                            platform->side_count);
     for (const Side *side = platform->sides; side < platform->sides + platform->side_count; side++)
-        g_string_append_printf(text, "%d %d %u %u ", side_is_engine(side),
-                               (int)(side->variant - platform->target->variants),
-                               side->variant->vector_bytes,
-                               side_is_engine(side) ? KEEPS_NARROW : side->emitter->manners);
+        g_string_append_printf(
+            text, "%d %d %u %u ", side_is_engine(side),
+            (int)(side->variant - platform->target->variants), side->variant->vector_bytes,
+            side_is_engine(side) ? KEEPS_NARROW : side->emitter->manners | side->manners);
     g_string_append_printf(text, "%s\";\n", plan);
     for (unsigned i = 0; i < platform->side_count; i++)
         g_string_append_printf(text, "extern const void *const " SIDE_SYMBOL "%u[];\n", i);

@@ -44,6 +44,9 @@ typedef struct {
     bool (*aim)(Host *host, Arena *arena, const Target *target, Side *side, bool *serves,
                 GError **error);
 
+    /* A flag with which it prints, quoted, the commands that it would run. It may be NULL. */
+    const char *dry_run;
+
     /* The words after the side's own, with INPUT_WORD and OUTPUT_WORD. `to_assembly` writes to the
      * standard output, and may be NULL. */
     const char *const *to_object, *const *to_assembly;

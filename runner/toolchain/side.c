@@ -187,6 +187,25 @@ bool side_read_target(Arena *arena, const Target *target, Side *side)
     return compiles_for(arena, side->macros, target);
 }
 
+/* A driver knows which of its flags wins, and sees those of a wrapper or a configuration file. */
+static bool ask_manners(Host *host, Arena *arena, const Suite *suite, Side *side, GError **error)
+{
+    g_autoptr(Words) command = words_new(side->words);
+    g_auto(GStrv) resolved = NULL;
+    Child child = {0};
+
+    if (side->family->dry_run != NULL) {
+        WORDS_ADD(command, side->family->dry_run, "-c", "-x", "c", "-");
+        if (!host_run(host, arena, words_argv(command), &child, error))
+            return false;
+        if (child_succeeded(&child) && strchr(child.err, '"') != NULL)
+            resolved = g_strsplit(child.err, "\"", 0);
+    }
+    side->manners = suite->manners_of(
+        &(Settings){side->macros, resolved ? (const char *const *)resolved : side->words});
+    return true;
+}
+
 bool side_identify(Host *host, Arena *arena, const SideSpec *spec, Setting setting, Side *side,
                    GError **error)
 {
@@ -213,5 +232,6 @@ bool side_identify(Host *host, Arena *arena, const SideSpec *spec, Setting setti
                     "'%s' takes %s, which the suite '%s' is not written in (see --suite)",
                     spec->name, LANGUAGES[side->family->language].name, setting.suite->name);
     side->name = serves ? spec->name : NULL;
-    return true;
+    return !serves || setting.suite->manners_of == NULL ||
+           ask_manners(host, arena, setting.suite, side, error);
 }

@@ -28,6 +28,7 @@ struct Side {
     const Variant *variant;
     const Selector *selector; /* if its words choose one */
     unsigned fallback; /* the later side that has the selector which this falls back to, or 0 */
+    unsigned manners;  /* the suite's own, beside its emitter's */
     FeatureSet accepted;
     GHashTable *as_engine; /* as in a Part; filled when a header is measured */
 };

@@ -178,6 +178,17 @@ static const Failure *against_engine(const Platform *platform, const Outcome *ou
     return best;
 }
 
+/* What the first side to answer itself wrongly breaks, or NULL. */
+static const char *broken_by_answer(const Suite *suite, const Case *subject, const Outcome *outcome)
+{
+    for (const Failure *failure = outcome->failures;
+         suite->quiz_rule != NULL && failure < outcome->failures + outcome->failure_count;
+         failure++)
+        if (failure->caller == failure->callee && failure->symptom == SYMPTOM_ANSWER)
+            return suite->quiz_rule(subject, failure);
+    return NULL;
+}
+
 /* What the case turns on, and what the sides that matter do with it. A silence names its construct,
  * while a rule may be as wide as "a struct is classified by its fields". */
 static const char *likeness_of(Arena *arena, const Checker *checker, const Evidence *evidence,
@@ -221,7 +232,9 @@ void blame(Arena *arena, const Checker *checker, const Case *subject, const Outc
             arena, &evidence, finding->kind == KIND_LAYOUT ? TABLE_LAYOUT : TABLE_PLACEMENT);
     if (breach != NULL)
         finding->rule = checker->suite->broken_rule(arena, &evidence, breach);
-    else
+    else if (finding->kind == KIND_CALL)
+        finding->rule = broken_by_answer(checker->suite, subject, outcome);
+    if (breach == NULL && finding->rule == NULL)
         finding->silence = why_no_rule(checker, subject, witness);
     if (finding->is_reduced && finding->kind == KIND_CALL && finding->table.column_count > 0)
         finding->likeness = likeness_of(arena, checker, &evidence, at_fault, finding);

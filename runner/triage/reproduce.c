@@ -80,7 +80,8 @@ static Reproducer *reproducer_of(Arena *arena, const Checker *checker, const Cas
                        of_caller.family->language,
                        of_callee.family->language,
                        MIN(of_caller.family->syntax, of_callee.family->syntax),
-                       scrambles};
+                       scrambles,
+                       callee->manners};
 
     return assemble(arena, platform, checker->suite->reproduce(arena, subject, &showing),
                     build_of(arena, caller, &of_caller), build_of(arena, callee, &of_callee));

@@ -113,13 +113,19 @@ static bool check_side_effects(const Pair *pair, const Value *value)
     return false;
 }
 
+static bool is_answer(const Quiz *quiz, const Value *value)
+{
+    return quiz != NULL && quiz->answer_count > 0 && quiz->answers->offset == value->slot;
+}
+
 /* The arguments come before the result, as in the call. */
-static bool check_values(const Pair *pair, bool (*check)(const Pair *, const Value *))
+static bool check_values(const Pair *pair, const Quiz *quiz,
+                         bool (*check)(const Pair *, const Value *))
 {
     for (unsigned i = 1; i <= pair->subject->value_count; i++) {
         const Value *value = &pair->subject->values[i % pair->subject->value_count];
 
-        if (value->type != NULL && !check(pair, value))
+        if (value->type != NULL && !is_answer(quiz, value) && !check(pair, value))
             return false;
     }
     return true;
@@ -207,8 +213,8 @@ static bool check_round(const Pair *pair, unsigned round)
     Ending ending = run_call(caller, round % ROUNDS);
 
     if (ending.returned)
-        return check_quiz(pair, quiz) && check_values(pair, check_arrival) &&
-               check_values(pair, check_side_effects) && check_faults(pair);
+        return check_quiz(pair, quiz) && check_values(pair, quiz, check_arrival) &&
+               check_values(pair, quiz, check_side_effects) && check_faults(pair);
     if (ending.symptom == SYMPTOM_ILLEGAL_INSTRUCTION && !is_illegal_at_every_phase(caller))
         ending.symptom = SYMPTOM_CRASH;
     fail(pair, ending.symptom, NULL);

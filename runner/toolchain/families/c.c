@@ -120,6 +120,7 @@ const Family CLANG_FAMILY = {
     .macro = "__clang__",
     .version_macro = "__clang_version__",
     .aim = aim_c,
+    .dry_run = "-###",
     .to_object = CC_TO_OBJECT,
     .to_assembly = CC_TO_ASSEMBLY,
     .add_flags = add_clang_flags,
