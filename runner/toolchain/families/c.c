@@ -21,6 +21,34 @@ static bool find_tcc_runtime(Host *host, Arena *arena, Side *side, GError **erro
     return true;
 }
 
+static bool asks_for_clangir(const Side *side)
+{
+    bool asks = false;
+
+    for (const char *const *word = side->words; *word != NULL; word++)
+        asks = g_str_equal(*word, "-fclangir") || (asks && !g_str_equal(*word, "-fno-clangir"));
+    return asks;
+}
+
+/* A clang that was built without ClangIR takes the flag all the same, and ignores it. */
+static bool require_clangir(Host *host, Arena *arena, const Side *side, GError **error)
+{
+    g_auto(Folder) folder = {NULL};
+    const char *source =
+        host_make_folder(host, &folder, error)
+            ? folder_write(arena, &folder, "probe.c", "void f(void) {}\n", -1, error)
+            : NULL;
+    const char *answer =
+        source ? side_ask(host, arena, side, ARGV("-emit-cir", source, "-o", "-"), error) : NULL;
+
+    return answer != NULL &&
+           (strstr(answer, "cir.func") != NULL ||
+            FAIL(error, ERROR_ENVIRONMENT,
+                 "'%s' ignores -fclangir: it gives no ClangIR for -emit-cir (build clang with "
+                 "-DCLANG_ENABLE_CIR=ON)",
+                 side->name));
+}
+
 static bool aim_c(Host *host, Arena *arena, const Target *target, Side *side, bool *serves,
                   GError **error)
 {
@@ -43,6 +71,8 @@ static bool aim_c(Host *host, Arena *arena, const Target *target, Side *side, bo
         return FAIL(error, ERROR_INPUT, "'%s' compiles C++, and the sides must compile C",
                     side->name);
     *serves = side_read_target(arena, target, side);
+    if (*serves && side->family == &CLANG_FAMILY && asks_for_clangir(side))
+        return require_clangir(host, arena, side, error);
     return !*serves || side->family != &TCC_FAMILY || find_tcc_runtime(host, arena, side, error);
 }
 
