@@ -12,7 +12,7 @@ enum { MAX_JOBS = 1024, MAX_SHARDS = 1000000, DEFAULT_MEMORY_GIB = 4 };
 
 /* As typed. */
 typedef struct {
-    char **targets, **compilers, **runs, **links, **includes, **defines, **without;
+    char **targets, **compilers, **runs, **links, **includes, **defines, **without, **runtimes;
     char *jobs, *timeout, *memory, *out, *json, *only, *variant, *types, *count, *time, *seed,
         *suite, *guide, *shard, *baseline, *against;
     gboolean no_reduce, no_shipped_corpus, selectors;
@@ -96,6 +96,9 @@ static void add_entries(Arena *arena, GOptionContext *context, const Command *co
          {"link", 0, 0, MANY, &typed->links,
           "Build a target's driver, and link, with this compiler", "TARGET=COMMAND"}},
         {OPTIONS_SIDES,
+         {"runtime", 0, 0, MANY, &typed->runtimes,
+          "Give one side this static library, ahead of libgcc", "NAME=ARCHIVE"}},
+        {OPTIONS_SIDES,
          {"timeout", 0, 0, ONE, &typed->timeout, "For one compile or one run (default 60)",
           "SECONDS"}},
         {OPTIONS_SIDES,
@@ -135,8 +138,8 @@ static void add_entries(Arena *arena, GOptionContext *context, const Command *co
 
 static void typed_clear(Typed *typed)
 {
-    char **lists[] = {typed->targets,  typed->compilers, typed->runs,   typed->links,
-                      typed->includes, typed->defines,   typed->without};
+    char **lists[] = {typed->targets,  typed->compilers, typed->runs,    typed->links,
+                      typed->includes, typed->defines,   typed->without, typed->runtimes};
     char *words[] = {typed->jobs,  typed->timeout, typed->memory,   typed->out,
                      typed->json,  typed->only,    typed->variant,  typed->types,
                      typed->count, typed->time,    typed->seed,     typed->suite,
@@ -290,7 +293,7 @@ static bool interpret(Arena *arena, const Typed *typed, Options *options, GError
                    keep(arena, typed->runs), keep(arena, typed->links),
                    arena_strdup(arena, typed->against),
                    .verifies_features = typed->baseline != NULL || typed->against != NULL,
-                   .expands_selectors = typed->selectors},
+                   .expands_selectors = typed->selectors, .runtimes = keep(arena, typed->runtimes)},
         .limits = {DEFAULT_TIMEOUT_S},
         .out = typed->out ? arena_strdup(arena, typed->out) : "crosscall-out",
         .json = arena_strdup(arena, typed->json),

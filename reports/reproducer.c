@@ -35,6 +35,17 @@ static const char ASSEMBLY_CHECK[] =
     "    link_test -c \"$work/$file.s\" -o \"$work/$file.o\" || exit 1\n"
     "done\n";
 
+static const char ISOLATE[] =
+    "\n# Gives a side its own copy of its runtime library, which the other side cannot see.\n"
+    "isolate() {\n"
+    "    link_test -r -nostdlib \"$1\" -o \"$work/own.o\" && rm \"$1\" &&\n"
+    "        \"$(link_test -print-prog-name=nm)\" -gP --defined-only \"$work/own.o\" |\n"
+    "        cut -d ' ' -f 1 >\"$work/names\" &&\n"
+    "        link_test -r -nostdlib \"$work/own.o\" \"$2\" -o \"$1.o\" &&\n"
+    "        \"$(link_test -print-prog-name=objcopy)\" --keep-global-symbols=\"$work/names\" "
+    "\"$1.o\"\n"
+    "}\n";
+
 /* Quoted where the shell needs it, with `input` and `output` put in as they are. */
 static void append_words(GString *out, const char *const *words, const char *input,
                          const char *output)
@@ -100,15 +111,26 @@ static bool compiles_callee(const Finding *finding, const Reproducer *reproducer
     return reproducer->callee.version != NULL || finding->kind == KIND_LAYOUT;
 }
 
+static void append_runtime(GString *out, const Build *build)
+{
+    if (build->runtime != NULL)
+        append_words(g_string_append_c(out, ' '), (const char *const[]){build->runtime, NULL}, "",
+                     "");
+}
+
 static void append_libraries(GString *out, const Finding *finding, const Reproducer *reproducer)
 {
-    const char *one = reproducer->caller.runtime, *other = reproducer->callee.runtime;
-
-    if (one != NULL)
-        append_words(g_string_append_c(out, ' '), (const char *const[]){one, NULL}, "", "");
-    if (other != NULL && g_strcmp0(one, other) != 0)
-        append_words(g_string_append_c(out, ' '), (const char *const[]){other, NULL}, "", "");
+    g_string_append(out, reproducer->caller.runtime || reproducer->callee.runtime ? " -lm" : "");
     g_string_append(out, finding->features & HAS(ATOMIC) ? " -latomic" : "");
+}
+
+static void append_isolation(GString *out, const char *file, const Build *build)
+{
+    if (build->runtime == NULL)
+        return;
+    APPEND(out, "isolate \"$work/", file, build->output_suffix, "\"");
+    append_runtime(out, build);
+    g_string_append(out, " || exit 125\n");
 }
 
 char *reproducer_script(const Finding *finding, const Reproducer *reproducer)
@@ -132,14 +154,18 @@ char *reproducer_script(const Finding *finding, const Reproducer *reproducer)
     if (compiles_callee(finding, reproducer))
         append_compiler(out, "compile_callee", "CALLEE_CC", "", callee);
     append_linker(out, reproducer);
+    g_string_append(out, caller->runtime || callee->runtime ? ISOLATE : "");
     append_function(out, "run_test", "RUN", timeout, reproducer->run, "\"$1\"", "\"$1\"");
     g_string_append_printf(out,
                            "\ncompile_caller \"$here/caller%s\" \"$work/caller%s\" || exit 125\n",
                            caller->source_suffix, caller->output_suffix);
-    if (compiles_callee(finding, reproducer))
+    append_isolation(out, "caller", caller);
+    if (compiles_callee(finding, reproducer)) {
         g_string_append_printf(out,
                                "compile_callee \"$here/callee%s\" \"$work/callee%s\" || exit 125\n",
                                callee->source_suffix, callee->output_suffix);
+        append_isolation(out, "callee", callee);
+    }
     g_string_append_printf(out, "link_test \"$work\"/calle*%s%s -o \"$work/test\"",
                            reproducer->sources.main ? " \"$here/main.c\"" : "",
                            reproducer->sources.engine ? " \"$here/engine.s\"" : "");
@@ -170,6 +196,9 @@ void append_reproducer_commands(GString *out, const Finding *finding)
     g_string_append_printf(out, " %s%s%s%s%s -o test", caller, has_callee ? " " : "",
                            has_callee ? callee : "", reproducer->sources.main ? " main.c" : "",
                            reproducer->sources.engine ? " engine.s" : "");
+    append_runtime(out, &reproducer->callee);
+    if (g_strcmp0(reproducer->caller.runtime, reproducer->callee.runtime) != 0)
+        append_runtime(out, &reproducer->caller);
     append_libraries(out, finding, reproducer);
     append_words(g_string_append_c(out, '\n'), reproducer->run, "", "");
     g_string_append(out, reproducer->run[0] ? " ./test\n" : "./test\n");

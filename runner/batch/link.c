@@ -236,6 +236,15 @@ static const char *explain_failure(Arena *arena, const Platform *platform, const
                         platform->link[0], child_ending(arena, child), log->str);
 }
 
+/* A runtime library may call libm, as compiler-rt's complex division does. */
+static bool has_runtimes(const Platform *platform)
+{
+    for (unsigned i = 0; i < platform->compiler_count; i++)
+        if (platform->sides[i].runtime != NULL)
+            return true;
+    return false;
+}
+
 bool linker_link(Linker *linker, Arena *arena, const Parts *parts, const char **program,
                  const char **complaint, GError **error)
 {
@@ -253,6 +262,7 @@ bool linker_link(Linker *linker, Arena *arena, const Parts *parts, const char **
     WORDS_ADD(command, "-w", "-o", *program, linker->driver, plan_path);
     for (unsigned i = 0; i < platform->side_count; i++)
         WORDS_ADD(command, parts->objects[i]);
+    WORDS_ADD(command, has_runtimes(platform) ? "-lm" : NULL);
     if (!host_run(platform->host, arena, words_argv(WORDS_ADD(command, "-latomic")), &child, error))
         return false;
     if (child_succeeded(&child))

@@ -4,6 +4,7 @@
 #include <sys/utsname.h>
 
 #include "runner/toolchain/probe.h"
+#include "runner/toolchain/runtime.h"
 #include "runner/toolchain/selector.h"
 #include "runner/toolchain/unlisted.h"
 #include "runner/toolchain/words.h"
@@ -120,6 +121,7 @@ static bool require_tools(const Platform *platform, GError **error)
 
 typedef struct {
     Platform *platform;
+    const char *const *runtimes;
     SideSpec specs[MAX_COMPILERS];
     Arena *arenas[MAX_COMPILERS]; /* one for each thread */
     unsigned count;
@@ -148,10 +150,12 @@ static bool identify_one(void *context, unsigned index, GError **error)
 
     return side_identify(platform->host, survey->arenas[index], &survey->specs[index],
                          (Setting){platform->target, platform->suite, platform->link},
-                         &platform->sides[index], error);
+                         &platform->sides[index], error) &&
+           runtime_choose(platform->host, survey->arenas[index], survey->runtimes,
+                          &platform->sides[index], error);
 }
 
-/* It is not missed if another of its family, such as a library built for the target, is there. */
+/* Except in C, it is not missed if another of its family, built for the target, is there. */
 static void find_lacks(Arena *arena, const Survey *survey)
 {
     Platform *platform = survey->platform;
@@ -166,7 +170,8 @@ static void find_lacks(Arena *arena, const Survey *survey)
             arena_printf(arena, "'%s' cannot take part on %s: %s", survey->specs[i].name,
                          platform->target->name, sides[i].lack);
         for (const Side *other = sides; other < sides + survey->count; other++)
-            is_missed &= other->name == NULL || other->family != sides[i].family;
+            is_missed &= other->name == NULL || other->family != sides[i].family ||
+                         other->family->language == LANGUAGE_C;
         platform->missed |= is_missed ? SIDE_BIT(i) : 0;
     }
 }
@@ -179,7 +184,7 @@ static bool find_compilers(Arena *arena, const Wishes *wishes, Platform *platfor
     const char *const *defaults =
         ARGV(arena_printf(arena, "%s -O0", gcc), arena_printf(arena, "%s -O2", gcc), "clang -O0",
              "clang -O2");
-    Survey survey = {.platform = platform};
+    Survey survey = {platform, wishes->runtimes};
     g_autoptr(GArray) sides = g_array_new(FALSE, FALSE, sizeof(Side));
 
     if (wishes->compilers == NULL && wishes->suite->default_sides != NULL)
@@ -452,7 +457,8 @@ bool platforms_set_up(Host *host, Arena *arena, const Wishes *wishes, GPtrArray 
 {
     SideSet served = 0;
 
-    if (!add_platforms(host, arena, wishes, platforms, error))
+    if (!runtimes_check(arena, wishes->runtimes, wishes->compilers, error) ||
+        !add_platforms(host, arena, wishes, platforms, error))
         return false;
     /* The default sides include each target's gcc, so those without one must go first. */
     if (wishes->compilers == NULL && !keep_runnable(arena, wishes, platforms, notes, error))

@@ -39,6 +39,7 @@ typedef struct {
     bool verifies_features;
     bool is_iso_only; /* no test will need an extension of C */
     bool expands_selectors;
+    const char *const *runtimes; /* NAME=ARCHIVE */
 } Wishes;
 
 /* Whether the host runs its programs without an emulator. */
