@@ -3,6 +3,7 @@
 const Suite *const SUITES[] = {
     &CALL_SUITE,
     &IR_SUITE,
+    &COMPLEX_SUITE,
     NULL,
 };
 

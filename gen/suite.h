@@ -246,6 +246,8 @@ typedef struct {
 extern const Suite CALL_SUITE;
 /* Calls in LLVM IR. */
 extern const Suite IR_SUITE;
+/* Arithmetic and conversions on complex values. */
+extern const Suite COMPLEX_SUITE;
 
 /* NULL-terminated. The first is the default, and that of whatever was stored without a suite. */
 extern const Suite *const SUITES[];
