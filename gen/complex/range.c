@@ -10,14 +10,15 @@ enum { BOTH = KEEPS_IEEE | HAS_FULL_RANGE };
 static const struct {
     const char *glob;
     unsigned gives, takes;
+    bool is_drivers; /* clang's driver passes it on, but only its own -complex-range counts */
 } FLAGS[] = {
     {"-complex-range=full", HAS_FULL_RANGE},
     {"-complex-range=*", 0, HAS_FULL_RANGE},
-    {"-fcomplex-arithmetic=full", HAS_FULL_RANGE},
-    {"-fcomplex-arithmetic=*", 0, HAS_FULL_RANGE},
-    {"-fcx-method=stdc", HAS_FULL_RANGE},
-    {"-fcx-*", 0, HAS_FULL_RANGE},
-    {"-fno-cx-*", HAS_FULL_RANGE},
+    {"-fcomplex-arithmetic=full", HAS_FULL_RANGE, 0, true},
+    {"-fcomplex-arithmetic=*", 0, HAS_FULL_RANGE, true},
+    {"-fcx-method=stdc", HAS_FULL_RANGE, 0, true},
+    {"-fcx-*", 0, HAS_FULL_RANGE, true},
+    {"-fno-cx-*", HAS_FULL_RANGE, 0, true},
     {"-ffast-math", 0, BOTH},
     {"-Ofast", 0, BOTH},
     {"-ffp-model=fast", 0, BOTH},
@@ -32,11 +33,13 @@ static const struct {
 
 static unsigned read_flags(const char *const *words)
 {
+    bool is_resolved = g_strv_contains(words, "-cc1");
     unsigned manners = BOTH;
 
     for (; *words != NULL; words++) {
         for (size_t i = 0; i < G_N_ELEMENTS(FLAGS); i++) {
-            if (g_pattern_match_simple(FLAGS[i].glob, *words)) {
+            if (!(is_resolved && FLAGS[i].is_drivers) &&
+                g_pattern_match_simple(FLAGS[i].glob, *words)) {
                 manners = (manners | FLAGS[i].gives) & ~FLAGS[i].takes;
                 break;
             }

@@ -1,4 +1,4 @@
-/* Simpler is: fewer rows, then an earlier operator, then earlier types, then plainer numbers. */
+/* Simpler is: fewer rows, then an earlier operator, then plainer types, then plainer numbers. */
 #include "gen/complex/complex.h"
 
 #define FINITE(whole)                                                                              \
@@ -55,15 +55,20 @@ static void offer_conversions(Offers offers, const Operation *operation)
     }
 }
 
+/* Other types have helpers of their own, and so other faults. A type therefore only becomes one of
+ * the plainest, and a floating product or quotient keeps its own. */
 static void offer_types(Offers offers, const Operation *operation)
 {
     bool is_binary = operand_count(operation) > 1;
+    bool has_helper = is_binary && operation->result.element->rank > 0;
 
-    for (const Element *element = ELEMENTS; element < ELEMENTS + ELEMENT_COUNT; element++) {
+    for (const Element *element = ELEMENTS; !has_helper && element <= &ELEMENTS[ELEMENT_INT];
+         element++) {
         Operation both = *operation;
         Domain *other = is_binary ? &both.operands[1] : &both.result;
 
-        if (element < both.operands[0].element && other->element == both.operands[0].element) {
+        if (element < both.operands[0].element && (!is_binary || element->rank == 0) &&
+            other->element == both.operands[0].element) {
             both.operands[0].element = other->element = element;
             offer_retyped(offers, both);
         }
@@ -73,14 +78,18 @@ static void offer_types(Offers offers, const Operation *operation)
         Domain *domain = i == 0 || is_binary ? &one.operands[i] : &one.result;
         Domain own = *domain;
 
-        for (const Element *element = ELEMENTS; element <= own.element; element++) {
-            *domain = (Domain){element, true};
-            if (element < own.element || !own.is_complex)
-                offer_retyped(offers, one);
-            domain->is_complex = false;
-            if (element < own.element && !own.is_complex)
-                offer_retyped(offers, one);
+        if (is_binary && own.element != operation->result.element) {
+            domain->element = operation->result.element;
+            offer_retyped(offers, one);
+            continue;
         }
+        for (domain->element = ELEMENTS; !is_binary && domain->element < own.element &&
+                                         domain->element <= &ELEMENTS[ELEMENT_INT];
+             domain->element++)
+            offer_retyped(offers, one);
+        *domain = (Domain){own.element, true};
+        if (!own.is_complex)
+            offer_retyped(offers, one);
     }
 }
 
