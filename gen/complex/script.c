@@ -16,7 +16,7 @@ static void put_value(const Target *target, Domain domain, const Complex *z, con
 {
     size_t size = part_bytes(target, domain);
 
-    for (unsigned i = 0; i < part_count(domain); i++) {
+    for (unsigned i = 0; i < 2 && i < part_count(domain); i++) {
         Image image = number_image(target, domain.element, z->parts[i], matches[i]);
 
         memcpy(bytes + i * size, image.bytes, size);
