@@ -37,8 +37,9 @@ typedef struct {
     const char *const *command;   /* with INPUT_WORD and OUTPUT_WORD in place of the files */
     const char *const *arguments; /* the same, for a command that replaces the side's own */
     const char *source_suffix, *output_suffix;
-    const char *runtime;  /* a library to link with, or NULL */
-    const char *assembly; /* of its function, or NULL */
+    const char *runtime;       /* a library to link with, or NULL */
+    const char *assembly;      /* of its function, or NULL */
+    const char *folder_option; /* names the folder for its module files, or is NULL */
 } Build;
 
 #define INPUT_WORD "{in}"

@@ -7,6 +7,7 @@ typedef enum {
     LANGUAGE_RUST,
     LANGUAGE_LIBFFI, /* C that makes its calls through the library */
     LANGUAGE_IR,
+    LANGUAGE_CXX,
     LANGUAGE_COUNT
 } Language;
 

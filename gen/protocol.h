@@ -65,6 +65,11 @@ typedef enum {
     /* Its caller for case N may call CALL_SYMBOL N, which jumps to `crosscall_callee`: a compiler
      * may lower a call through a pointer in another way. Only where there is an engine. */
     CALLS_BY_NAME = 1 << 3,
+    /* Its callers and callees have symbols in common, as a program has with a library: those with
+     * CASE_MARK in their names. It calls only sides in its own language, each from a copy of its
+     * code that is linked to that side's symbols. `crosscall_copies` has, for each such side and
+     * then for every side, the tables of that copy, or null. */
+    SHARES_NAMES = 1 << 4,
     FIRST_SUITES_MANNER = 1 << 8, /* and above: whatever a suite tells its sides apart by */
 } Manners;
 

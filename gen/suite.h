@@ -49,6 +49,8 @@ typedef struct {
 
     void (*emit_source)(GString *out, const Script *script, const Part *part);
     Manners manners;
+    bool pairs_by_family; /* with SHARES_NAMES: no two families mean to agree on the names */
+    bool needs_runtime;   /* its source may call the compiler's own library */
 } Emitter;
 
 /* The two buffers of a test program. */
@@ -123,6 +125,7 @@ typedef struct {
     const char *engine;                            /* assembly */
     const char *caller_function, *callee_function; /* whose assembly is worth reading, or NULL */
     const char *main; /* plain C for the linking compiler, where the caller's file cannot hold it */
+    bool repeats_module; /* both files define it, and the callee's symbols are to be used */
 } Sources;
 
 typedef struct {
@@ -229,6 +232,8 @@ typedef struct {
     const char *(*describe)(Arena *arena, const Case *subject, const Failure *failure);
     /* The rule that a wrong answer to a quiz breaks. It may be NULL. */
     const char *(*quiz_rule)(const Case *subject, const Failure *failure);
+    /* What a title calls a printed case, in place of "a call". It may be NULL. */
+    const char *(*topic)(const char *declaration);
     /* It may be NULL, with `behaviour`: findings then have no table, and no side is observed. */
     Table (*tabulate)(Arena *arena, const Evidence *evidence, TableKind kind);
     /* Engine. The rule that a compiler breaks when it fails like this against the engine. */
@@ -248,6 +253,8 @@ extern const Suite CALL_SUITE;
 extern const Suite IR_SUITE;
 /* Arithmetic and conversions on complex values. */
 extern const Suite COMPLEX_SUITE;
+/* Type-bound procedures and virtual functions. */
+extern const Suite DISPATCH_SUITE;
 
 /* NULL-terminated. The first is the default, and that of whatever was stored without a suite. */
 extern const Suite *const SUITES[];

@@ -98,9 +98,13 @@ static void append_compiler(GString *out, const char *name, const char *variable
                             const char *prefix, const Build *build)
 {
     g_autoptr(GString) arguments = g_string_new(NULL);
+    g_autofree char *folder =
+        build->folder_option ? g_strconcat(build->folder_option, " \"$work\"", NULL) : NULL;
 
     append_words(arguments, build->arguments, "\"$1\"", "\"$2\"");
-    append_function(out, name, variable, prefix, build->command, "",
+    if (folder != NULL)
+        APPEND(arguments, " ", folder);
+    append_function(out, name, variable, prefix, build->command, folder ? folder : "",
                     gives_assembly(build) ? "-S \"$1\" -o \"$2\"" : arguments->str);
 }
 
@@ -122,6 +126,9 @@ static void append_libraries(GString *out, const Finding *finding, const Reprodu
 {
     g_string_append(out, reproducer->caller.runtime || reproducer->callee.runtime ? " -lm" : "");
     g_string_append(out, finding->features & HAS(ATOMIC) ? " -latomic" : "");
+    /* Little of a Fortran library is needed, and the rest would need other libraries. */
+    if (reproducer->sources.repeats_module)
+        g_string_append(out, " -Wl,--allow-multiple-definition,--gc-sections");
 }
 
 static void append_isolation(GString *out, const char *file, const Build *build)
@@ -192,10 +199,15 @@ void append_reproducer_commands(GString *out, const Finding *finding)
     g_string_append_c(out, '\n');
     if (kind_is_compilers(finding->kind))
         return;
+    bool is_callee_first = reproducer->sources.repeats_module;
+
     append_words(out, reproducer->link, "", "");
-    g_string_append_printf(out, " %s%s%s%s%s -o test", caller, has_callee ? " " : "",
-                           has_callee ? callee : "", reproducer->sources.main ? " main.c" : "",
-                           reproducer->sources.engine ? " engine.s" : "");
+    g_string_append_printf(
+        out, " %s%s%s%s%s -o test", is_callee_first ? callee : caller, has_callee ? " " : "",
+        is_callee_first ? caller
+        : has_callee    ? callee
+                        : "",
+        reproducer->sources.main ? " main.c" : "", reproducer->sources.engine ? " engine.s" : "");
     append_runtime(out, &reproducer->callee);
     if (g_strcmp0(reproducer->caller.runtime, reproducer->callee.runtime) != 0)
         append_runtime(out, &reproducer->caller);

@@ -65,6 +65,15 @@ static const FailingPair *first_pair_of_two(const Finding *finding)
     return NULL;
 }
 
+static const char *subject_of(const Finding *finding)
+{
+    const Suite *suite = finding_suite(finding);
+
+    if (finding->kind == KIND_LAYOUT)
+        return "a layout";
+    return suite->topic ? suite->topic(finding->declaration) : "a call";
+}
+
 char *finding_title(const Finding *finding)
 {
     static const char *const CHANGES[] = {
@@ -74,7 +83,7 @@ char *finding_title(const Finding *finding)
         return g_strdup(finding->title);
     GString *title = g_string_new(NULL);
     unsigned at_fault = g_strv_length((char **)finding->at_fault);
-    const char *subject = finding->kind == KIND_LAYOUT ? "a layout" : "a call";
+    const char *subject = subject_of(finding);
     const FailingPair *pair = first_pair_of_two(finding);
     const char *s = at_fault > 1 ? "" : "s";
 

@@ -4,6 +4,7 @@
 #include "runner/batch/difference.h"
 #include "runner/batch/execute.h"
 #include "runner/batch/fallback.h"
+#include "runner/batch/isolate.h"
 #include "runner/batch/link.h"
 #include "runner/toolchain/sift.h"
 
@@ -170,9 +171,9 @@ static bool build_side(void *context, unsigned side, GError **error)
     if (!sift_compile(sift, error))
         return false;
     *object = sift->output;
-    if (*object == NULL || sift->side->runtime == NULL)
+    if (*object == NULL || (sift->side->runtime == NULL && !side_shares_names(sift->side)))
         return true;
-    *object = linker_isolate(batch->checker->linker, sift->arena, side, *object, error);
+    *object = isolate_side(batch->checker->platform, sift->arena, side, *object, error);
     return *object != NULL;
 }
 
@@ -238,7 +239,8 @@ static bool build(Batch *batch, const char **complaint, GError **error)
             return true;
         }
     }
-    return linker_link(batch->checker->linker, batch->arena, &batch->parts, &batch->program.path,
+    return join_callers(platform, batch->arena, batch->parts.objects, error) &&
+           linker_link(batch->checker->linker, batch->arena, &batch->parts, &batch->program.path,
                        complaint, error);
 }
 

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "runner/batch/isolate.h"
 #include "runner/toolchain/cache.h"
 #include "runner/toolchain/words.h"
 
@@ -102,29 +103,6 @@ void linker_free(Linker *linker)
     g_free(linker);
 }
 
-const char *linker_isolate(const Linker *linker, Arena *arena, unsigned side, const char *object,
-                           GError **error)
-{
-    const Platform *platform = linker->platform;
-    const char *job =
-        arena_printf(arena, "link '%s' with its runtime library", platform->sides[side].name);
-    const char *joined = arena_printf(arena, "%s.joined.o", object);
-    g_autoptr(Words) join = words_new(platform->link), find = words_new(platform->link);
-    Child child = {0};
-
-    WORDS_ADD(join, "-r", "-nostdlib", object, platform->sides[side].runtime, "-o", joined);
-    WORDS_ADD(find, "-print-prog-name=objcopy");
-    if (!host_run_tool(platform->host, arena, words_argv(join), job, &child, error) ||
-        !host_run_tool(platform->host, arena, words_argv(find), job, &child, error))
-        return NULL;
-    const char *objcopy = arena_printf(arena, "%.*s", (int)strcspn(child.out, "\n"), child.out);
-    const char *entry = arena_printf(arena, "--keep-global-symbol=" SIDE_SYMBOL "%u", side);
-
-    return host_run_tool(platform->host, arena, ARGV(objcopy, entry, joined), job, &child, error)
-               ? joined
-               : NULL;
-}
-
 /* Only GNU C has a use for the names, or a way to define them. */
 static void name_slots(GString *text, const Platform *platform, const Buffers *buffers)
 {
@@ -177,11 +155,12 @@ static GString *plan_source(const Platform *platform, const Parts *parts, const 
     g_string_append(text, "const void *const crosscall_sides[] = {");
     for (unsigned i = 0; i < platform->side_count; i++)
         g_string_append_printf(text, parts->objects[i] ? SIDE_SYMBOL "%u, " : "0 /* %u */, ", i);
+    list_copies(g_string_append(text, "};\n"), platform, parts->objects);
     /* A mismatched callee may write through the address of a buffer, or of its page, that a caller
      * left in a register. So the buffers have whole pages. */
     g_string_append_printf(
         text,
-        "};\nenum { PAGE = %d, SIZE = %" PRIu64 " };\n"
+        "enum { PAGE = %d, SIZE = %" PRIu64 " };\n"
         "const unsigned crosscall_buffer_bytes = SIZE;\n"
         "_Alignas(PAGE) unsigned char crosscall_in[SIZE] = {0}, crosscall_out[SIZE] = {0};\n"
         "_Alignas(PAGE) void (*crosscall_callee)(void);\n"

@@ -15,9 +15,6 @@ typedef struct {
     const char *objects[MAX_SIDES]; /* by side: an object or assembly file, or NULL */
 } Parts;
 
-/* Gives a side's object its own copy of its runtime library, and returns the new object. */
-const char *linker_isolate(const Linker *linker, Arena *arena, unsigned side, const char *object,
-                           GError **error);
 /* Sets `program`, or else `complaint` to the linker's message. Thread-safe. */
 bool linker_link(Linker *linker, Arena *arena, const Parts *parts, const char **program,
                  const char **complaint, GError **error);

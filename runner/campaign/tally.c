@@ -49,8 +49,9 @@ static void count_pairs(Tally *tally, const Outcome *outcome)
             SideSet pair = SIDE_BIT(caller) | SIDE_BIT(callee);
             const Failure *failure = outcome_failure(outcome, caller, callee);
             bool fails = failure != NULL && !failure_is_borrowed(platform, outcome, failure);
-            bool is_tested =
-                (outcome->ran & pair) == pair && !pair_fell_back(outcome, caller, callee);
+            bool is_tested = (outcome->ran & pair) == pair &&
+                             !pair_fell_back(outcome, caller, callee) &&
+                             sides_can_meet(&platform->sides[caller], &platform->sides[callee]);
             bool are_paired = !(pair & ~platform_compilers(platform)) ||
                               platform->sides[caller].variant == platform->sides[callee].variant;
 

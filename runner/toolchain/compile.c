@@ -151,9 +151,10 @@ bool side_compile(Host *host, Arena *arena, const Side *side, const char *source
     bool gives_assembly = g_str_equal(side_output_suffix(side), ".s");
     const char *output = gives_assembly ? arena_printf(arena, "%s.s", object) : object;
     g_autoptr(Words) compile = side_command(arena, side, source, output);
-    g_autofree char *folder = g_path_get_dirname(output);
+    const char *folder = JOIN(arena, output, ".d");
 
-    if (side->family->folder_option != NULL)
+    /* Sides compile at the same time, and their modules may have one name. */
+    if (side->family->folder_option != NULL && g_mkdir_with_parents(folder, 0700) == 0)
         WORDS_ADD(compile, side->family->folder_option, folder);
     if (side->family->add_flags != NULL)
         side->family->add_flags(compile, side);

@@ -26,7 +26,7 @@ typedef struct {
     void (*prepare)(Arena *arena, Side *side);
 } Selectors;
 
-typedef struct {
+typedef struct Family {
     const char *name;
     Language language;
     Syntax syntax;
@@ -46,6 +46,11 @@ typedef struct {
 
     /* A flag with which it prints, quoted, the commands that it would run. It may be NULL. */
     const char *dry_run;
+    /* The family of the same compiler where it is asked for C++, or NULL. */
+    const struct Family *for_cxx;
+    /* Sets `side->runtime` to the compiler's own library, if the target has it. It may be NULL. */
+    bool (*find_runtime)(Host *host, Arena *arena, const Target *target, Side *side,
+                         GError **error);
 
     /* The words after the side's own, with INPUT_WORD and OUTPUT_WORD. `to_assembly` writes to the
      * standard output, and may be NULL. */
@@ -63,8 +68,13 @@ typedef struct {
 
 /* As most compilers take them. */
 extern const char *const CC_TO_OBJECT[], *const CC_TO_ASSEMBLY[];
+/* For a side of a family with `for_cxx`, whose macros are those of C++. */
+void side_take_as_cxx(Arena *arena, Side *side);
+void add_gcc_flags(Words *command, const Side *side);
+void add_clang_flags(Words *command, const Side *side);
 
 extern const Family GCC_FAMILY, CLANG_FAMILY, TCC_FAMILY, UNKNOWN_FAMILY;
+extern const Family GXX_FAMILY, CLANGXX_FAMILY;
 extern const Family GFORTRAN_FAMILY, FLANG_FAMILY;
 extern const Family RUST_FAMILY, LIBFFI_FAMILY;
 extern const Family LLC_FAMILY;

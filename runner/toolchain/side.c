@@ -232,6 +232,9 @@ bool side_identify(Host *host, Arena *arena, const SideSpec *spec, Setting setti
                     "'%s' takes %s, which the suite '%s' is not written in (see --suite)",
                     spec->name, LANGUAGES[side->family->language].name, setting.suite->name);
     side->name = serves ? spec->name : NULL;
+    if (serves && side->emitter->needs_runtime && side->family->find_runtime != NULL &&
+        !side->family->find_runtime(host, arena, setting.target, side, error))
+        return false;
     return !serves || setting.suite->manners_of == NULL ||
            ask_manners(host, arena, setting.suite, side, error);
 }

@@ -45,6 +45,20 @@ static inline bool side_is_engine(const Side *side)
     return side->family == NULL;
 }
 
+static inline bool side_shares_names(const Side *side)
+{
+    return !side_is_engine(side) && side->emitter->manners & SHARES_NAMES;
+}
+
+/* Whether their code can be linked so that one calls the other. */
+static inline bool sides_can_meet(const Side *one, const Side *other)
+{
+    if (!side_shares_names(one) && !side_shares_names(other))
+        return true;
+    return one->emitter == other->emitter &&
+           (one->family == other->family || !one->emitter->pairs_by_family);
+}
+
 static inline const char *side_source_suffix(const Side *side)
 {
     return LANGUAGES[side->family->language].suffix;

@@ -48,7 +48,8 @@ static Build build_of(Arena *arena, const Side *side, const Side *compiler)
                    side_source_suffix(compiler),
                    side_output_suffix(compiler),
                    compiler->runtime,
-                   NULL};
+                   NULL,
+                   compiler->family->folder_option};
 }
 
 static Reproducer *assemble(Arena *arena, const Platform *platform, Sources sources, Build caller,

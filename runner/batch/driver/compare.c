@@ -209,7 +209,7 @@ static bool check_round(const Pair *pair, unsigned round)
         put_quiz(quiz);
     crosscall_case = subject->index;
     crosscall_callee = pair->callee->tables->callees[subject->index];
-    Function *caller = pair->caller->tables->callers[subject->index];
+    Function *caller = pair->caller->copies[pair->callee_index]->callers[subject->index];
     Ending ending = run_call(caller, round % ROUNDS);
 
     if (ending.returned)
@@ -251,7 +251,7 @@ bool check_pair(const Plan *plan, const Case *subject, unsigned caller, unsigned
     if (!check_layouts(plan, subject, caller, callee))
         return false;
     if (!makes_calls(pair.caller, subject) || !makes_calls(pair.callee, subject) ||
-        !takes_calls(pair.callee, subject))
+        !takes_calls(pair.callee, subject) || pair.caller->copies[callee] == NULL)
         return true;
     bool passes = fits_slots(&pair);
 

@@ -15,6 +15,7 @@ typedef void Function(void);
 /* Generated for each batch. */
 extern const char crosscall_plan[];
 extern const void *const crosscall_sides[]; /* NULL for one that takes no part */
+extern const void *const crosscall_copies[];
 extern Byte crosscall_in[], crosscall_out[];
 extern const unsigned crosscall_buffer_bytes;
 extern Function *crosscall_callee;
@@ -53,6 +54,7 @@ typedef struct {
 
 typedef struct {
     const SideTables *tables;
+    const SideTables **copies; /* by callee: the tables with its callers; NULL if it has none */
     bool is_engine;
     Manners manners;
     unsigned variant;

@@ -100,6 +100,18 @@ static const SideTables *tables_of(const void *symbol, Manners manners)
     return tables;
 }
 
+static void read_copies(const Plan *plan)
+{
+    const void *const *copy = crosscall_copies;
+
+    for (Side *side = plan->sides; side < plan->sides + plan->side_count; side++) {
+        side->copies = allocate(plan->side_count, sizeof *side->copies);
+        for (unsigned i = 0; i < plan->side_count; i++)
+            side->copies[i] =
+                side->manners & SHARES_NAMES ? tables_of(*copy++, side->manners) : side->tables;
+    }
+}
+
 Plan read_plan(void)
 {
     const char *text = crosscall_plan;
@@ -113,6 +125,7 @@ Plan read_plan(void)
         plan.sides[i].manners = (Manners)next(&text);
         plan.sides[i].tables = tables_of(crosscall_sides[i], plan.sides[i].manners);
     }
+    read_copies(&plan);
     plan.type_count = next(&text);
     plan.types = allocate(plan.type_count, sizeof(Type));
     for (unsigned i = 0; i < plan.type_count; i++)

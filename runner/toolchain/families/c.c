@@ -67,9 +67,12 @@ static bool aim_c(Host *host, Arena *arena, const Target *target, Side *side, bo
             *side = aimed;
     }
     side->is_multi_target = can_aim && side->family == &CLANG_FAMILY;
-    if (macro_value(arena, side->macros, "__cplusplus") != NULL)
-        return FAIL(error, ERROR_INPUT, "'%s' compiles C++, and the sides must compile C",
-                    side->name);
+    if (macro_value(arena, side->macros, "__cplusplus") != NULL) {
+        if (side->family->for_cxx == NULL)
+            return FAIL(error, ERROR_INPUT, "'%s' compiles C++, but is neither g++ nor clang++",
+                        side->name);
+        side_take_as_cxx(arena, side);
+    }
     *serves = side_read_target(arena, target, side);
     if (*serves && side->family == &CLANG_FAMILY && asks_for_clangir(side))
         return require_clangir(host, arena, side, error);
@@ -91,13 +94,13 @@ static void add_shared_flags(Words *command, const Side *side)
         WORDS_ADD(command, "-fno-pie");
 }
 
-static void add_gcc_flags(Words *command, const Side *side)
+void add_gcc_flags(Words *command, const Side *side)
 {
     add_shared_flags(command, side);
     WORDS_ADD(command, "-pipe", "--param", "ggc-min-heapsize=1048576", "-fdiagnostics-color=never");
 }
 
-static void add_clang_flags(Words *command, const Side *side)
+void add_clang_flags(Words *command, const Side *side)
 {
     add_shared_flags(command, side);
     WORDS_ADD(command, "-fno-addrsig", "-ferror-limit=0", "-fno-crash-diagnostics",
@@ -138,6 +141,7 @@ const Family GCC_FAMILY = {
     .syntax = SYNTAX_GNU,
     .macro = "__GCC_IEC_559", /* other compilers define __GNUC__ too */
     .version_macro = "__VERSION__",
+    .for_cxx = &GXX_FAMILY,
     .aim = aim_c,
     .to_object = CC_TO_OBJECT,
     .to_assembly = CC_TO_ASSEMBLY,
@@ -149,6 +153,7 @@ const Family CLANG_FAMILY = {
     .syntax = SYNTAX_GNU,
     .macro = "__clang__",
     .version_macro = "__clang_version__",
+    .for_cxx = &CLANGXX_FAMILY,
     .aim = aim_c,
     .dry_run = "-###",
     .to_object = CC_TO_OBJECT,

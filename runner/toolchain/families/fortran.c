@@ -1,7 +1,7 @@
 /* Fortran compilers, which are told by their banners. */
 #include <string.h>
 
-#include "runner/toolchain/side.h"
+#include "runner/toolchain/platform.h"
 
 /* gcc's driver has answered for C, with the macros of its target. */
 static bool aim_gfortran(Host *host, Arena *arena, const Target *target, Side *side, bool *serves,
@@ -30,6 +30,43 @@ static bool aim_flang(Host *host, Arena *arena, const Target *target, Side *side
     return true;
 }
 
+static bool find_gfortran_runtime(Host *host, Arena *arena, const Target *target, Side *side,
+                                  GError **error)
+{
+    const char *answer = side_ask(host, arena, side, ARGV("-print-file-name=libgfortran.a"), error);
+
+    (void)target;
+    if (answer != NULL && g_path_is_absolute(answer))
+        side->runtime = arena_printf(arena, "%.*s", (int)strcspn(answer, "\n"), answer);
+    return answer != NULL;
+}
+
+/* It is where flang would have the linker look. A folder that does not name the target holds the
+ * host's library, whatever flang is aimed at. */
+static bool find_flang_runtime(Host *host, Arena *arena, const Target *target, Side *side,
+                               GError **error)
+{
+    g_autoptr(Words) command = WORDS_ADD(words_new(side->words), "-###", "-lm");
+    const char *machine =
+        arena_printf(arena, "/%.*s", (int)strcspn(target->triple, "-") + 1, target->triple);
+    Child child = {0};
+
+    if (!host_run(host, arena, words_argv(command), &child, error))
+        return false;
+    const char *name =
+        strstr(child.err, "-lFortranRuntime") ? "/libFortranRuntime.a" : "/libflang_rt.runtime.a";
+    g_auto(GStrv) words = g_strsplit(child.err, "\"", 0);
+
+    for (char **word = words; *word != NULL && side->runtime == NULL; word++) {
+        const char *path = g_str_has_prefix(*word, "-L") ? JOIN(arena, *word + 2, name) : NULL;
+
+        if (path != NULL && (target_is_native(target) || strstr(path, machine) != NULL) &&
+            g_file_test(path, G_FILE_TEST_EXISTS))
+            side->runtime = path;
+    }
+    return true;
+}
+
 static void add_flags(Words *command, const Side *side)
 {
     (void)side;
@@ -44,6 +81,7 @@ const Family GFORTRAN_FAMILY = {
     .package = "gfortran",
     .banner = "^GNU Fortran (?:\\(.*\\) )?(.*)",
     .aim = aim_gfortran,
+    .find_runtime = find_gfortran_runtime,
     .to_object = CC_TO_OBJECT,
     .to_assembly = CC_TO_ASSEMBLY,
     .add_flags = add_flags,
@@ -58,6 +96,7 @@ const Family FLANG_FAMILY = {
     .package = "flang-22",
     .banner = "^.*\\bflang(?:-new)? version (.*)",
     .aim = aim_flang,
+    .find_runtime = find_flang_runtime,
     .to_object = CC_TO_OBJECT,
     .to_assembly = CC_TO_ASSEMBLY,
     .add_flags = add_flags,
