@@ -1,10 +1,7 @@
 #include "gen/suite.h"
 
 const Suite *const SUITES[] = {
-    &CALL_SUITE,
-    &IR_SUITE,
-    &COMPLEX_SUITE,
-    NULL,
+    &CALL_SUITE, &IR_SUITE, &COMPLEX_SUITE, &DISPATCH_SUITE, NULL,
 };
 
 const Suite *suite_find(const char *name)
