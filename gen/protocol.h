@@ -52,6 +52,9 @@ typedef struct {
     /* By case. A caller serves several cases, and makes the call that `crosscall_case` names. */
     void (*const *callers)(void);
     void (*const *callees)(void);
+    /* Only with GIVES_CALLBACKS. Each passes `crosscall_callee`, in its own way, to the function
+     * that is its argument. A caller finds the callee's in `crosscall_givers`, or else NULL. */
+    void (*const *givers)(void);
 } SideTables;
 
 /* How a side departs from the above, as bits. */
@@ -70,6 +73,7 @@ typedef enum {
      * code that is linked to that side's symbols. `crosscall_copies` has, for each such side and
      * then for every side, the tables of that copy, or null. */
     SHARES_NAMES = 1 << 4,
+    GIVES_CALLBACKS = 1 << 5,     /* its tables have `givers` */
     FIRST_SUITES_MANNER = 1 << 8, /* and above: whatever a suite tells its sides apart by */
 } Manners;
 

@@ -244,7 +244,7 @@ static void emit_caller(Writer *writer, const unsigned *cases, unsigned count)
     if (writer->part->keeps_cases_apart)
         APPEND(writer->out, "#line 1 \"", name, "\"\n");
     if (form_is_callback(form))
-        pointer = begin_receiver(writer->out, form, "Function *", receiver);
+        pointer = begin_receiver(writer->out, form, "Function", receiver);
     else
         APPEND(writer->out, head, "\n{\n");
     /* A selector might give up on a switch. */
@@ -252,12 +252,41 @@ static void emit_caller(Writer *writer, const unsigned *cases, unsigned count)
         emit_call(writer, cases[0], pointer);
     else
         emit_switch(writer, cases, count, pointer);
+    g_string_append(writer->out, "}\n");
     if (form_is_callback(form))
-        end_receiver(writer->out, form, "Function *", receiver, head, "crosscall_callee");
-    else
-        g_string_append(writer->out, "}\n");
+        g_string_append_printf(
+            writer->out,
+            "%s\n{\n((void (*)(%s *))(crosscall_givers ? crosscall_givers : givers)[%d])(%s);\n}\n",
+            head, receiver_type(form), (int)(form - FORM_CALLBACK), receiver);
     for (unsigned i = 0; i < count; i++)
         writer->callers[cases[i]] = name;
+}
+
+static bool has_form(const Writer *writer, Form form)
+{
+    for (unsigned i = 0; i < writer->script->case_count; i++)
+        if (writer->part->includes[i] && form_of(writer, i) == form)
+            return true;
+    return false;
+}
+
+static void emit_givers(Writer *writer)
+{
+    g_autoptr(GString) table = g_string_new(NULL);
+
+    g_string_append(writer->out, "#line 1 \"givers\"\n");
+    for (Form form = FORM_CALLBACK; form <= FORM_MEMBER; form++) {
+        const char *name =
+            has_form(writer, form) ? JOIN(writer->arena, "give_", form_name(form)) : NULL;
+
+        APPEND(table, "(Function *)", name ? name : "0", ", ");
+        if (name == NULL)
+            continue;
+        define_receiver_type(writer->out, form, "Function");
+        g_string_append(writer->out, "static ");
+        append_giver(writer->out, form, name, "crosscall_callee");
+    }
+    APPEND(writer->out, "static Function *const givers[] = {", table->str, "};\n");
 }
 
 static void emit_callers(Writer *writer, Form form)
@@ -343,9 +372,10 @@ static void emit_tables(Writer *writer)
     for (unsigned i = 0; i < script->case_count; i++)
         g_string_append_printf(
             out, writer->callers[i] ? "(Function *)" CASE_MARK "%u_callee,\n" : "0, /* %u */\n", i);
-    g_string_append_printf(
-        out, "0};\nconst void *const " SIDE_SYMBOL "%u[] = {facts, masks, callers, callees};\n",
-        writer->part->side);
+    g_string_append_printf(out,
+                           "0};\nconst void *const " SIDE_SYMBOL
+                           "%u[] = {facts, masks, callers, callees, givers};\n",
+                           writer->part->side);
 }
 
 void call_emit_source(GString *out, const Script *script, const Part *part)
@@ -370,12 +400,13 @@ void call_emit_source(GString *out, const Script *script, const Part *part)
     else
         g_string_append(out, GNU_HEAD);
     g_string_append(out, "typedef void Function(void);\n"
-                         "extern Function *crosscall_callee;\n"
+                         "extern Function *crosscall_callee, *const *crosscall_givers;\n"
                          "extern unsigned crosscall_case, crosscall_faults;\n"
                          "extern char crosscall_in[], crosscall_out[];\n");
     for (unsigned i = 0; i < script->case_count; i++)
         if (part->includes[i])
             emit_callee(&writer, i);
+    emit_givers(&writer);
     for (Form form = 0; form < FORM_COUNT; form++)
         emit_callers(&writer, form);
     emit_tables(&writer);

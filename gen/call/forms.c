@@ -100,34 +100,42 @@ void end_tail(const Tail *tail, const char *callee)
     APPEND(outer->out, "}\nstatic ", pointer, " = ", tail->name, ";\n");
 }
 
-static void append_parameter(GString *out, Form form, const char *type, const char *name)
+const char *receiver_type(Form form)
+{
+    return form == FORM_MEMBER ? "TakesHandler" : "TakesCallback";
+}
+
+static void append_parameter(GString *out, Form form, const char *type)
 {
     if (form == FORM_MEMBER)
-        APPEND(out, "(struct ", name, "_handler handler)");
+        g_string_append(out, "(struct crosscall_handler handler)");
     else
-        APPEND(out, "(", type, "callback)");
+        APPEND(out, "(", type, " *callback)");
+}
+
+void define_receiver_type(GString *out, Form form, const char *type)
+{
+    if (form == FORM_MEMBER)
+        APPEND(out, "struct crosscall_handler { void *context; ", type, " *callback; };\n");
+    APPEND(out, "typedef void ", receiver_type(form));
+    append_parameter(out, form, type);
+    g_string_append(out, ";\n");
+}
+
+void append_giver(GString *out, Form form, const char *name, const char *callback)
+{
+    APPEND(out, "void ", name, "(", receiver_type(form), " *volatile receiver)\n{\n    receiver(");
+    if (form == FORM_MEMBER)
+        APPEND(out, "(struct crosscall_handler){0, ", callback, "}");
+    else
+        g_string_append(out, callback);
+    g_string_append(out, ");\n}\n");
 }
 
 const char *begin_receiver(GString *out, Form form, const char *type, const char *name)
 {
-    if (form == FORM_MEMBER)
-        APPEND(out, "struct ", name, "_handler { void *context; ", type, "callback; };\n");
     APPEND(out, "static void ", name);
-    append_parameter(out, form, type, name);
+    append_parameter(out, form, type);
     g_string_append(out, "\n{\n");
     return form == FORM_MEMBER ? "handler.callback" : "callback";
-}
-
-void end_receiver(GString *out, Form form, const char *type, const char *name, const char *caller,
-                  const char *callback)
-{
-    g_string_append(out, "}\nstatic void (*volatile to_");
-    APPEND(out, name, ")");
-    append_parameter(out, form, type, name);
-    APPEND(out, " = ", name, ";\n", caller, "\n{\n    to_", name, "(");
-    if (form == FORM_MEMBER)
-        APPEND(out, "(struct ", name, "_handler){0, ", callback, "}");
-    else
-        g_string_append(out, callback);
-    g_string_append(out, ");\n}\n");
 }

@@ -26,9 +26,11 @@ Tail begin_tail(const CallText *call, const Target *target, const char *name);
 /* Appends the call of the expression `callee`, and the rest. */
 void end_tail(const Tail *tail, const char *callee);
 
-/* Appends the head of a function that is given a callback of this pointer type, and returns the
- * expression for the callback. */
+/* A callback goes from a giver, on the side that defines it, to a receiver, which calls it.
+ * `type` names the callback's function type, and this names the receiver's. */
+const char *receiver_type(Form form);
+void define_receiver_type(GString *out, Form form, const char *type);
+/* Appends `void name(RECEIVER *)`, which passes `callback` to a receiver. */
+void append_giver(GString *out, Form form, const char *name, const char *callback);
+/* Appends the head of a receiver, and returns the expression for its callback. */
 const char *begin_receiver(GString *out, Form form, const char *type, const char *name);
-/* Ends that function, and defines one with the head `caller`, which gives it `callback`. */
-void end_receiver(GString *out, Form form, const char *type, const char *name, const char *caller,
-                  const char *callback);

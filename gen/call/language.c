@@ -5,7 +5,7 @@ static const CallLanguage C_CALLS = {
                 .trivial_source = "int works(int a) { return a; }\n",
                 .emit_probe = call_emit_probe,
                 .emit_source = call_emit_source,
-                .manners = CALLS_BY_NAME},
+                .manners = CALLS_BY_NAME | GIVES_CALLBACKS},
 };
 
 const CallLanguage *call_language(Language language)

@@ -243,6 +243,7 @@ static const char *callee_source(const Reproducer *reproducer)
 
     append_head(out, reproducer, false);
     append_callee(&text, reproducer->signature->name);
+    reproduce_giver(out, reproducer);
     return arena_strdup(reproducer->arena, out->str);
 }
 

@@ -30,6 +30,8 @@ CallText reproduce_call_text(const Reproducer *reproducer, GString *out);
 void reproduce_caller(GString *out, const Reproducer *reproducer);
 /* The function there that has the call in it. */
 const char *reproduce_calling_function(const Signature *signature);
+/* Appends what the callee's file needs for the form. */
+void reproduce_giver(GString *out, const Reproducer *reproducer);
 void reproduce_engine_function(GString *out, const Reproducer *reproducer, const char *name,
                                bool is_caller);
 

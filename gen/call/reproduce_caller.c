@@ -3,6 +3,8 @@
 #include "gen/call/language.h"
 
 #define CALLER_HEAD "void " CALLER_FUNCTION "(void)"
+#define CALLBACK_TYPE "CalledBack"
+#define GIVER "give_callback"
 
 static const char SCRAMBLER[] = "/* So that no register holds an argument by chance. */\n"
                                 "static void ignore(long first, ...) { (void)first; }\n"
@@ -47,19 +49,46 @@ static const char *define_pointer(const CallText *call)
     return "to_callee";
 }
 
-static void call_back(const Reproducer *reproducer, CallText *call)
+static bool callee_gives(const Showing *showing)
 {
-    const Signature *signature = call->signature;
-    const char *name = reproduce_calling_function(signature),
-               *type = printer_function(call->printer, signature, "CalledBack");
+    return !showing->callee_is_engine && showing->callee_language == LANGUAGE_C;
+}
+
+/* Appends the types of a callback, and the giver or its prototype. */
+static void append_giving(const CallText *call, bool is_giver)
+{
+    Form form = call->signature->form;
+    const char *type = printer_function(call->printer, call->signature, CALLBACK_TYPE);
 
     APPEND(call->out, "typedef ", type, ";\n");
-    const char *callback = begin_receiver(call->out, signature->form, "CalledBack *", name);
+    define_receiver_type(call->out, form, CALLBACK_TYPE);
+    if (is_giver)
+        append_giver(call->out, form, GIVER, call->signature->name);
+    else
+        APPEND(call->out, "void " GIVER "(", receiver_type(form), " *);\n");
+}
+
+void reproduce_giver(GString *out, const Reproducer *reproducer)
+{
+    CallText call = reproduce_call_text(reproducer, out);
+
+    if (form_is_callback(call.signature->form) && callee_gives(reproducer->showing)) {
+        g_string_append_c(out, '\n');
+        append_giving(&call, true);
+    }
+}
+
+static void call_back(const Reproducer *reproducer, CallText *call)
+{
+    const char *name = reproduce_calling_function(call->signature);
+
+    append_giving(call, !callee_gives(reproducer->showing));
+    g_string_append_c(call->out, '\n');
+    const char *callback = begin_receiver(call->out, call->signature->form, CALLBACK_TYPE, name);
 
     scramble(reproducer, call);
     append_call(call, callback);
-    end_receiver(call->out, signature->form, "CalledBack *", name, "\n" CALLER_HEAD,
-                 signature->name);
+    APPEND(call->out, "}\n\n" CALLER_HEAD "\n{\n    " GIVER "(", name, ");\n}\n");
 }
 
 static void call_last(const Reproducer *reproducer, const CallText *call)

@@ -16,6 +16,8 @@ typedef struct {
 /* What the sender was given: `crosscall_in` is within its reach. */
 static Byte *expected;
 
+Function *const *crosscall_givers;
+
 static uint64_t load(const Byte *bytes)
 {
     uint64_t word = 0;
@@ -255,7 +257,10 @@ bool check_pair(const Plan *plan, const Case *subject, unsigned caller, unsigned
         return true;
     bool passes = fits_slots(&pair);
 
+    if (pair.callee->manners & GIVES_CALLBACKS)
+        crosscall_givers = pair.callee->tables->givers;
     for (unsigned round = 0; passes && (round < rounds || round < subject->quiz_count); round++)
         passes = check_round(&pair, round);
+    crosscall_givers = NULL;
     return passes;
 }
