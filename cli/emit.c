@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cli/session.h"
+#include "gen/call/call.h"
 #include "gen/call/standalone.h"
 
 extern const char EMBEDDED_runner_batch_driver_atomic_c[];
@@ -67,6 +68,9 @@ static bool read_cases(const Options *options, const Target *target, GPtrArray *
                                  ? "an earlier function has its name"
                                  : NULL;
 
+        if (reason == NULL && signature_of(each->subject)->form != FORM_POINTER)
+            fprintf(stderr, "crosscall: note: %s is called through a pointer, not in its form\n",
+                    each->name);
         if (reason == NULL)
             g_ptr_array_add(cases, (void *)each->subject);
         else

@@ -217,6 +217,8 @@ typedef struct {
     void (*shrink)(Arena *arena, Scope scope, const Case *subject, Symptom symptom,
                    GPtrArray *smaller);
     const Case *(*with_canonical_names)(Arena *arena, const Case *subject);
+    /* The case without what `parse` may choose for it, such as a form. It may be NULL. */
+    const Case *(*as_declared)(Arena *arena, const Case *subject);
     Profile (*profile)(Arena *arena, Scope scope, const Case *subject);
     /* The traits that a reduced case needs in order to fail as it does. */
     Traits (*needs)(Scope scope, const Case *subject, Symptom symptom);

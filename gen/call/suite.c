@@ -23,6 +23,11 @@ static const Case *copy(Arena *arena, const Case *subject)
     return case_of(signature_copy(arena, signature_of(subject)));
 }
 
+static const Case *as_declared(Arena *arena, const Case *subject)
+{
+    return case_of(signature_in_form(arena, signature_of(subject), FORM_POINTER));
+}
+
 static const char *name_of(const Case *subject)
 {
     return signature_of(subject)->name;
@@ -117,6 +122,7 @@ const Suite CALL_SUITE = {
     .emit_engine = call_emit_engine,
     .shrink = call_shrink,
     .with_canonical_names = call_with_canonical_names,
+    .as_declared = as_declared,
     .profile = call_profile,
     .needs = call_needs,
     .essence = call_essence,

@@ -128,6 +128,29 @@ bool ledger_announce(const Ledger *ledger, Finding *finding, const Reduced *redu
     return false;
 }
 
+/* A baseline's finding that has the case as its header declares it, and fails on all its pairs. */
+static Finding *known_as_declared(const Ledger *ledger, const Case *subject, Finding draft)
+{
+    const Suite *suite = ledger->checker->suite;
+
+    if (suite->as_declared == NULL)
+        return NULL;
+    g_autoptr(Arena) arena = arena_new();
+    g_autofree char *declaration = suite->print(suite->as_declared(arena, subject));
+
+    draft.declaration = declaration;
+    Finding *known = target_run_finding(ledger->results, finding_id(arena, &draft));
+
+    if (known == NULL || known->standing != STANDING_KNOWN)
+        return NULL;
+    for (const FailingPair *pair = draft.pairs; pair < draft.pairs + draft.pair_count; pair++)
+        if (!finding_has_pair(known, pair->caller, pair->callee) &&
+            !g_strv_contains(known->at_fault, pair->caller) &&
+            !g_strv_contains(known->at_fault, pair->callee))
+            return NULL;
+    return known;
+}
+
 bool ledger_report_plainly(const Ledger *ledger, const char *function, const Case *subject,
                            const Outcome *outcome, GError **error)
 {
@@ -142,6 +165,8 @@ bool ledger_report_plainly(const Ledger *ledger, const char *function, const Cas
             draft_finding(arena, ledger->checker, subject, outcome, &outcome->failures[i], kinds);
         Finding *replayed = target_run_finding(ledger->results, finding_id(arena, &draft));
 
+        if (replayed == NULL)
+            replayed = known_as_declared(ledger, subject, draft);
         draft.first_seen_s = run_elapsed_s(ledger->run);
         Finding *finding = replayed ? replayed : target_run_add_finding(ledger->results, draft);
 
