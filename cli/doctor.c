@@ -1,4 +1,5 @@
 #include "cli/session.h"
+#include "reports/text.h"
 #include "runner/batch/batch.h"
 #include "runner/campaign/guide.h"
 #include "runner/toolchain/words.h"
@@ -33,13 +34,21 @@ static bool examine(GString *out, const Options *options, const Target *target, 
     const Platform *platform = session.platforms->pdata[0];
     const Suite *suite = platform->suite;
     g_autoptr(Checker) checker = checker_new(platform, suite, error);
-    const Case *subject =
-        suite->stress_case ? suite->stress_case : suite->generate(options->arena, target, 0, 0, 0);
+    const Case *subject = suite->stress_case && !target->is_spirv
+                              ? suite->stress_case
+                              : suite->generate(options->arena, target, 0, 0, 0);
 
     for (unsigned i = 0; i < platform->compiler_count; i++)
         append_side(out, platform, &platform->sides[i]);
+    if (platform->sides[0].checks != NULL)
+        append_checks(out, platform->sides[0].checks, "  ");
     append_words(out, "links with", platform->link);
-    append_words(out, "runs", platform->run);
+    if (side_can_run(&platform->sides[0]))
+        append_words(out, "runs", platform->run);
+    for (const Check *check = platform->sides[0].checks;
+         checker != NULL && check != NULL && check->name != NULL; check++)
+        if (check->obstacle != NULL)
+            return FAIL(error, ERROR_ENVIRONMENT, "a run would leave out the checks named above");
     return checker != NULL &&
            checker_check(checker, options->arena, &(Request){subject, ALL_SIDES, DEPTH_SCREEN}, 1,
                          error) != NULL;
@@ -56,7 +65,12 @@ static bool list_optional(const GPtrArray *examined, GError **error)
 
         if (g_ptr_array_find((GPtrArray *)examined, *target, NULL))
             continue;
-        if (require_program(gcc, &missing) && require_program((*target)->emulator, &missing))
+        if ((*target)->is_spirv)
+            g_string_append_printf(out,
+                                   "  %s: needs clang-22, and conda-forge's spirv-val and "
+                                   "llvm-spirv (scripts/install-spirv-tools)\n",
+                                   (*target)->name);
+        else if (require_program(gcc, &missing) && require_program((*target)->emulator, &missing))
             g_string_append_printf(out, "  %s: has %s and %s\n", (*target)->name, gcc,
                                    (*target)->emulator);
         else

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-const char *const KIND_NAMES[] = {
-    "call", "layout", "compiler-crash", "compiler-hang", "rejection", "lost-feature", NULL};
+const char *const KIND_NAMES[] = {"call",      "layout",       "compiler-crash", "compiler-hang",
+                                  "rejection", "lost-feature", "invalid-module", NULL};
 const char *const STANDING_NAMES[] = {"new", "known", "fixed", NULL};
 const char *const CHANGE_NAMES[] = {"none", "regression", "fix", "silent", "other", NULL};
 
@@ -18,6 +18,8 @@ Kind kind_of(Symptom symptom)
         return KIND_COMPILER_HANG;
     case SYMPTOM_REJECTION:
         return KIND_REJECTION;
+    case SYMPTOM_INVALID_MODULE:
+        return KIND_INVALID_MODULE;
     default:
         return KIND_CALL;
     }
@@ -26,6 +28,11 @@ Kind kind_of(Symptom symptom)
 bool kind_is_compilers(Kind kind)
 {
     return kind >= KIND_COMPILER_CRASH;
+}
+
+bool kind_is_told_by_message(Kind kind)
+{
+    return kind == KIND_COMPILER_CRASH || kind == KIND_INVALID_MODULE;
 }
 
 const char *short_digest(Arena *arena, const char *text)

@@ -14,6 +14,7 @@ typedef enum {
     KIND_COMPILER_HANG,
     KIND_REJECTION,
     KIND_LOST_FEATURE,
+    KIND_INVALID_MODULE,
 } Kind;
 
 /* From the most pressing on. */
@@ -30,6 +31,12 @@ typedef struct {
     const char *what; /* went wrong */
 } FailingPair;
 
+/* One of the ways in which a side's modules are checked. A list ends in one with no name. */
+typedef struct {
+    const char *name;
+    const char *obstacle; /* why it is not made, or NULL */
+} Check;
+
 /* How a reproducer builds one of its two files. */
 typedef struct {
     const char *side;
@@ -40,6 +47,9 @@ typedef struct {
     const char *runtime;       /* a library to link with, or NULL */
     const char *assembly;      /* of its function, or NULL */
     const char *folder_option; /* names the folder for its module files, or is NULL */
+    /* If the command writes a module: shell that fails if the module "$1" is invalid, and shell
+     * that makes it the object "$2". Otherwise NULL. */
+    const char *inspection, *translation;
 } Build;
 
 #define INPUT_WORD "{in}"
@@ -91,6 +101,8 @@ typedef struct {
 Kind kind_of(Symptom symptom);
 /* Whether the compiler failed, and not its code. */
 bool kind_is_compilers(Kind kind);
+/* Whether its message alone tells one cause from another. */
+bool kind_is_told_by_message(Kind kind);
 /* Eight hex digits. */
 const char *short_digest(Arena *arena, const char *text);
 /* From the target, variant, suite, kind and declaration, and nothing else. */

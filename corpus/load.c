@@ -182,12 +182,23 @@ static void load_finding(Loader *loader, Run *run, const json_t *item)
         target_run_add_finding(run_add_target(run, finding.target), finding);
 }
 
+static const Check *load_checks(Loader *loader, const json_t *list)
+{
+    Check *checks = list ? ARENA_NEW(loader->arena, Check, json_array_size(list) + 1) : NULL;
+
+    for (size_t i = 0; checks != NULL && i < json_array_size(list); i++)
+        checks[i] = (Check){text_of(loader, json_array_get(list, i), "name"),
+                            optional_text(loader, json_array_get(list, i), "reason")};
+    return checks;
+}
+
 static SideFacts load_side(Loader *loader, const json_t *item)
 {
     const char *suite = optional_text(loader, item, "suite");
 
     return (SideFacts){text_of(loader, item, "name"), optional_text(loader, item, "version"),
-                       features_of(loader, item), suite ? suite : SUITES[0]->name};
+                       features_of(loader, item), suite ? suite : SUITES[0]->name,
+                       load_checks(loader, json_object_get(item, "checks"))};
 }
 
 static void load_target(Loader *loader, Run *run, const json_t *object)

@@ -71,7 +71,7 @@ static bool is_form_of(const Finding *form, const Finding *cause)
         !includes_all(cause->at_fault, form->at_fault) || !shares_pair(form, cause))
         return false;
     return (form->likeness != NULL && g_strcmp0(form->likeness, cause->likeness) == 0) ||
-           (form->kind != KIND_COMPILER_CRASH && has_pattern_of(form, cause));
+           (!kind_is_told_by_message(form->kind) && has_pattern_of(form, cause));
 }
 
 static Finding *find_cause(const TargetRun *target, const Finding *form)

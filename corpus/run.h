@@ -13,7 +13,8 @@ typedef struct {
 typedef struct {
     const char *name, *version;
     FeatureSet accepted;
-    const char *suite; /* one name may be a side of several, with other features in each */
+    const char *suite;   /* one name may be a side of several, with other features in each */
+    const Check *checks; /* or NULL */
 } SideFacts;
 
 /* Signatures, for one cell of the matrix. */

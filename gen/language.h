@@ -8,6 +8,7 @@ typedef enum {
     LANGUAGE_LIBFFI, /* C that makes its calls through the library */
     LANGUAGE_IR,
     LANGUAGE_CXX,
+    LANGUAGE_SPIRV, /* C that becomes a SPIR-V module */
     LANGUAGE_COUNT
 } Language;
 

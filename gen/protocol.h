@@ -115,6 +115,7 @@ typedef enum {
     SYMPTOM_COMPILER_CRASH,
     SYMPTOM_COMPILER_HANG,
     SYMPTOM_REJECTION,
+    SYMPTOM_INVALID_MODULE,
 } Symptom;
 
 typedef enum {

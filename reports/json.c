@@ -144,6 +144,17 @@ static gboolean add_silence(void *reason, void *count, void *silences)
     return FALSE;
 }
 
+static json_t *checks_json(const Check *checks)
+{
+    json_t *list = checks ? json_array() : NULL;
+
+    for (; checks != NULL && checks->name != NULL; checks++)
+        json_array_append_new(list,
+                              json_pack("{s:s, s:b, s:s*}", "name", checks->name, "ran",
+                                        checks->obstacle == NULL, "reason", checks->obstacle));
+    return list;
+}
+
 static json_t *target_json(const TargetRun *run)
 {
     g_autoptr(Arena) arena = arena_new();
@@ -155,9 +166,10 @@ static json_t *target_json(const TargetRun *run)
         const SideFacts *side = &g_array_index(run->sides, SideFacts, i);
 
         json_array_append_new(sides,
-                              json_pack("{s:s, s:s*, s:s?, s:s}", "name", side->name, "suite",
+                              json_pack("{s:s, s:s*, s:s?, s:s, s:o*}", "name", side->name, "suite",
                                         stored_suite(side), "version", side->version, "features",
-                                        features_text(arena, side->accepted)));
+                                        features_text(arena, side->accepted), "checks",
+                                        checks_json(side->checks)));
     }
     for (unsigned i = 0; i < run->matrix->len; i++) {
         const PairCount *pair = &g_array_index(run->matrix, PairCount, i);

@@ -1,5 +1,7 @@
 #include "reports/reproducer.h"
 
+#include "reports/text.h"
+
 static const char HEAD[] =
     "#!/bin/sh\n"
     "# Exits 0 if the two sides agree, 1 if they disagree and 125 if the test cannot be built,\n"
@@ -28,6 +30,13 @@ static const char CRASH_CHECK[] =
     "        exit 1\n"
     "    fi\n"
     "    [ $status -eq 0 ] || exit 125\n"
+    "done\n";
+
+static const char MODULE_CHECK[] =
+    "for file in caller callee; do\n"
+    "    compile_caller \"$here/$file%1$s\" \"$work/$file%2$s\" || exit 125\n"
+    "    inspect \"$work/$file%2$s\"\n"
+    "    case $? in 0) ;; 126 | 127) exit 125 ;; *) exit 1 ;; esac\n"
     "done\n";
 
 static const char ASSEMBLY_CHECK[] =
@@ -108,6 +117,15 @@ static void append_compiler(GString *out, const char *name, const char *variable
                     gives_assembly(build) ? "-S \"$1\" -o \"$2\"" : arguments->str);
 }
 
+static void append_script(GString *out, const char *name, const char *script)
+{
+    if (script == NULL)
+        return;
+    APPEND(out, "\n", name, "() {\n");
+    append_indented(out, script, "    ");
+    g_string_append(out, "}\n");
+}
+
 /* A layout's reproducer has the ABI's numbers in C; a call's has the engine's callee in assembly.
  */
 static bool compiles_callee(const Finding *finding, const Reproducer *reproducer)
@@ -140,6 +158,15 @@ static void append_isolation(GString *out, const char *file, const Build *build)
     g_string_append(out, " || exit 125\n");
 }
 
+static void append_compilation(GString *out, const char *file, const Build *build)
+{
+    g_string_append_printf(out, "compile_%1$s \"$here/%1$s%2$s\" ", file, build->source_suffix);
+    if (build->translation != NULL)
+        g_string_append(out, "\"$work/module\" || exit 125\ntranslate \"$work/module\" ");
+    APPEND(out, "\"$work/", file, build->output_suffix, "\" || exit 125\n");
+    append_isolation(out, file, build);
+}
+
 char *reproducer_script(const Finding *finding, const Reproducer *reproducer)
 {
     GString *out = g_string_new(HEAD);
@@ -148,9 +175,13 @@ char *reproducer_script(const Finding *finding, const Reproducer *reproducer)
 
     append_compiler(out, "compile_caller", "CALLER_CC",
                     kind_is_compilers(finding->kind) ? timeout : "", caller);
+    if (finding->kind == KIND_INVALID_MODULE)
+        append_script(out, "inspect", caller->inspection);
     if (kind_is_compilers(finding->kind)) {
         g_string_append_printf(g_string_append_c(out, '\n'),
-                               finding->kind == KIND_REJECTION ? REJECTION_CHECK : CRASH_CHECK,
+                               finding->kind == KIND_REJECTION        ? REJECTION_CHECK
+                               : finding->kind == KIND_INVALID_MODULE ? MODULE_CHECK
+                                                                      : CRASH_CHECK,
                                caller->source_suffix, caller->output_suffix);
         if (gives_assembly(caller)) {
             append_linker(out, reproducer);
@@ -163,16 +194,10 @@ char *reproducer_script(const Finding *finding, const Reproducer *reproducer)
     append_linker(out, reproducer);
     g_string_append(out, caller->runtime || callee->runtime ? ISOLATE : "");
     append_function(out, "run_test", "RUN", timeout, reproducer->run, "\"$1\"", "\"$1\"");
-    g_string_append_printf(out,
-                           "\ncompile_caller \"$here/caller%s\" \"$work/caller%s\" || exit 125\n",
-                           caller->source_suffix, caller->output_suffix);
-    append_isolation(out, "caller", caller);
-    if (compiles_callee(finding, reproducer)) {
-        g_string_append_printf(out,
-                               "compile_callee \"$here/callee%s\" \"$work/callee%s\" || exit 125\n",
-                               callee->source_suffix, callee->output_suffix);
-        append_isolation(out, "callee", callee);
-    }
+    append_script(out, "translate", caller->translation);
+    append_compilation(g_string_append_c(out, '\n'), "caller", caller);
+    if (compiles_callee(finding, reproducer))
+        append_compilation(out, "callee", callee);
     g_string_append_printf(out, "link_test \"$work\"/calle*%s%s -o \"$work/test\"",
                            reproducer->sources.main ? " \"$here/main.c\"" : "",
                            reproducer->sources.engine ? " \"$here/engine.s\"" : "");
@@ -197,7 +222,10 @@ void append_reproducer_commands(GString *out, const Finding *finding)
         append_words(g_string_append_c(out, '\n'), reproducer->callee.command, callee_source,
                      callee);
     g_string_append_c(out, '\n');
-    if (kind_is_compilers(finding->kind))
+    if (reproducer->caller.inspection != NULL)
+        g_string_append(
+            out, "# Those are modules: repro.sh has the commands that check or translate them.\n");
+    if (kind_is_compilers(finding->kind) || reproducer->caller.inspection != NULL)
         return;
     bool is_callee_first = reproducer->sources.repeats_module;
 

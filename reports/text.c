@@ -92,9 +92,10 @@ char *finding_title(const Finding *finding)
         g_string_append_printf(title, " no longer accept%s calls", s);
     } else if (kind_is_compilers(finding->kind)) {
         g_string_printf(title, "%s %s %s", finding->pairs[0].caller,
-                        finding->kind == KIND_REJECTION       ? "rejects"
-                        : finding->kind == KIND_COMPILER_HANG ? "hangs on"
-                                                              : "crashes on",
+                        finding->kind == KIND_REJECTION        ? "rejects"
+                        : finding->kind == KIND_COMPILER_HANG  ? "hangs on"
+                        : finding->kind == KIND_INVALID_MODULE ? "makes an invalid module of"
+                                                               : "crashes on",
                         subject);
     } else if (at_fault > 0) {
         append_list(title, finding->at_fault, at_fault);
@@ -296,6 +297,27 @@ static void append_skips(GString *out, const TargetRun *run)
     }
 }
 
+void append_checks(GString *out, const Check *checks, const char *indent)
+{
+    g_autoptr(GPtrArray) made = g_ptr_array_new();
+
+    for (const Check *check = checks; check->name != NULL; check++)
+        if (check->obstacle == NULL)
+            g_ptr_array_add(made, (void *)check->name);
+    APPEND(out, indent, "checked by: ");
+    append_list(out, (const char *const *)made->pdata, made->len);
+    g_string_append_c(out, '\n');
+    for (const Check *check = checks; check->name != NULL; check++)
+        if (check->obstacle != NULL)
+            APPEND(out, indent, "not checked by ", check->name, ": ", check->obstacle, "\n");
+}
+
+/* The sides of a run share their tools. */
+const Check *target_checks(const TargetRun *target)
+{
+    return target->sides->len > 0 ? g_array_index(target->sides, SideFacts, 0).checks : NULL;
+}
+
 char *target_counts(const TargetRun *target)
 {
     GString *text = g_string_new(NULL);
@@ -350,6 +372,8 @@ void append_run(GString *out, const Run *run, const char *folder)
         g_autofree char *counts = target_counts(target);
 
         g_string_append_printf(out, "%s: %s\n", target->target, counts);
+        if (target_checks(target) != NULL)
+            append_checks(out, target_checks(target), "  ");
         if (run->has_seed && target->rules->len > 0)
             g_string_append_printf(out, "  %u of the ABI's %u rules were exercised\n",
                                    target_run_exercised_rules(target), target->rules->len);

@@ -25,3 +25,7 @@ void append_details(GString *out, const Finding *finding);
 char *target_counts(const TargetRun *target);
 /* The findings in order, then what was checked and skipped. */
 void append_run(GString *out, const Run *run, const char *folder);
+/* Which of them were made, and why not the others. */
+void append_checks(GString *out, const Check *checks, const char *indent);
+/* NULL unless its sides make modules. */
+const Check *target_checks(const TargetRun *target);

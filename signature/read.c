@@ -289,6 +289,12 @@ static void read_form(const Functions *functions, Declaration *declaration)
     }
 }
 
+/* libclang has no name for SPIR's. */
+static enum CXCallingConv default_convention(const Source *source)
+{
+    return g_str_has_prefix(source->triple, "spir") ? CXCallingConv_Unexposed : CXCallingConv_C;
+}
+
 static Declaration read_function(Reader *reader, const Functions *functions,
                                  const Function *function)
 {
@@ -303,7 +309,7 @@ static Declaration read_function(Reader *reader, const Functions *functions,
         .is_variadic = type.kind == CXType_FunctionProto && clang_isFunctionTypeVariadic(type),
     };
 
-    if (clang_getFunctionTypeCallingConv(type) != CXCallingConv_C)
+    if (clang_getFunctionTypeCallingConv(type) != default_convention(functions->source))
         return (Declaration){name, NULL, "its calling convention is not the target's default"};
     g_array_append_val(values, result);
     reader->call_bytes = 0;

@@ -85,3 +85,19 @@ const Target S390X_TARGET = {
     .bitint_chunk_bytes = 8,
     .is_big_endian = true,
 };
+
+const Target SPIRV64_TARGET = {
+    .name = "spirv64",
+    .triple = "spirv64-intel",
+    .machine = "",
+    .macro = "__SPIRV64__",
+    .variants = &BASE_VARIANT,
+    .variant_count = 1,
+    .lacks = HAS(INT128) | HAS(FP16) | HAS(WIDE_BITINT) | NO_FLOAT128 | NO_BF16,
+    .word_bytes = 8,
+    .long_double_bytes = 8,
+    .long_double_value_bytes = 8,
+    .max_scalar_align_bytes = 8,
+    .bitint_chunk_bytes = 8,
+    .is_spirv = true,
+};

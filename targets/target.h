@@ -36,6 +36,7 @@ typedef struct {
     unsigned bitint_chunk_bytes;
     bool unnamed_bit_fields_align; /* whether they add to their record's alignment */
     bool is_big_endian;
+    bool is_spirv; /* its code is checked, and translated to run on the host */
 
     const Abi *abi; /* NULL: compilers are only compared with each other */
 } Target;

@@ -19,7 +19,7 @@ static const char VALUES[] =
 TEST(gcc_agrees_with_itself_where_there_is_no_engine)
 {
     for (const Target *const *target = TARGETS; *target != NULL; target++) {
-        if ((*target)->abi != NULL)
+        if ((*target)->abi != NULL || (*target)->is_spirv)
             continue;
         Ran ran = CHECK(VALUES, (*target)->name, "-c", format("%s-gcc -O0", (*target)->triple),
                         "-c", format("%s-gcc -O2", (*target)->triple));
@@ -47,8 +47,10 @@ TEST(each_row_gives_the_sizes_that_its_gcc_has)
                 format("%s_Static_assert(sizeof(%s) == %u && _Alignof(%s) == %u, \"\");\n", claims,
                        NAMES[i], (unsigned)layout->size_bytes, NAMES[i], layout->align_bytes);
         }
-        Ran ran = run_program(ARGV(format("%s-gcc", (*target)->triple), "-fsyntax-only",
-                                   write_file("claims.c", claims)));
+        bool is_spirv = (*target)->is_spirv;
+        Ran ran = run_program(ARGV(is_spirv ? "clang-22" : format("%s-gcc", (*target)->triple),
+                                   "-fsyntax-only", write_file("claims.c", claims),
+                                   is_spirv ? "--target=spirv64-intel" : NULL));
 
         assert_status(ran, 0);
     }

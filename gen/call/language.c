@@ -11,10 +11,9 @@ static const CallLanguage C_CALLS = {
 const CallLanguage *call_language(Language language)
 {
     static const CallLanguage *const ALL[LANGUAGE_COUNT] = {
-        [LANGUAGE_C] = &C_CALLS,
-        [LANGUAGE_FORTRAN] = &FORTRAN_CALLS,
-        [LANGUAGE_RUST] = &RUST_CALLS,
-        [LANGUAGE_LIBFFI] = &LIBFFI_CALLS,
+        [LANGUAGE_C] = &C_CALLS,         [LANGUAGE_FORTRAN] = &FORTRAN_CALLS,
+        [LANGUAGE_RUST] = &RUST_CALLS,   [LANGUAGE_LIBFFI] = &LIBFFI_CALLS,
+        [LANGUAGE_SPIRV] = &SPIRV_CALLS,
     };
 
     return ALL[language];

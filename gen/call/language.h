@@ -18,7 +18,7 @@ typedef struct {
     const char *(*facts_source)(Arena *arena, const Script *script, const char *function);
 } CallLanguage;
 
-extern const CallLanguage FORTRAN_CALLS, RUST_CALLS, LIBFFI_CALLS;
+extern const CallLanguage FORTRAN_CALLS, RUST_CALLS, LIBFFI_CALLS, SPIRV_CALLS;
 
 /* NULL if there is none. */
 const CallLanguage *call_language(Language language);

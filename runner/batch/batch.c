@@ -170,11 +170,23 @@ static bool build_side(void *context, unsigned side, GError **error)
     }
     if (!sift_compile(sift, error))
         return false;
-    *object = sift->output;
+    *object = side_can_run(sift->side) ? sift->output : NULL;
     if (*object == NULL || (sift->side->runtime == NULL && !side_shares_names(sift->side)))
         return true;
     *object = isolate_side(batch->checker->platform, sift->arena, side, *object, error);
     return *object != NULL;
+}
+
+static void note_flaws(Batch *batch, unsigned side, const Compilation *compilation)
+{
+    for (unsigned i = 0; i < compilation->flaw_count; i++) {
+        const Flaw *flaw = &compilation->flaws[i];
+
+        if (flaw->item < batch->count)
+            g_array_append_vals(batch->failures[flaw->item],
+                                &(Failure){side, side, SYMPTOM_INVALID_MODULE, 0, flaw->message},
+                                1);
+    }
 }
 
 /* To reject a case is a compiler's right, unless the side of --against takes it. */
@@ -183,12 +195,15 @@ static void note_compilations(Batch *batch, unsigned side)
     const Sift *sift = &batch->sifts[side];
     int reference = batch->checker->platform->reference;
 
+    note_flaws(batch, side, &sift->success);
     for (unsigned i = 0; sift->culprits != NULL && i < batch->count; i++) {
         const Compilation *culprit = &sift->culprits[i];
-        Symptom symptom = culprit->verdict == COMPILE_REJECTED ? SYMPTOM_REJECTION
-                          : culprit->verdict == COMPILE_HUNG   ? SYMPTOM_COMPILER_HANG
-                                                               : SYMPTOM_COMPILER_CRASH;
+        Symptom symptom = culprit->verdict == COMPILE_REJECTED  ? SYMPTOM_REJECTION
+                          : culprit->verdict == COMPILE_HUNG    ? SYMPTOM_COMPILER_HANG
+                          : culprit->verdict == COMPILE_INVALID ? SYMPTOM_INVALID_MODULE
+                                                                : SYMPTOM_COMPILER_CRASH;
 
+        note_flaws(batch, side, culprit);
         if (culprit->verdict == COMPILE_REJECTED &&
             (reference < 0 || !(batch->ran[i] & SIDE_BIT(reference))))
             batch->skips[i][side] = arena_printf(batch->arena, "rejected: %s", culprit->message);
@@ -203,7 +218,7 @@ static void note_fallbacks(Batch *batch, unsigned side)
     const Sift *sift = &batch->sifts[side];
     g_autofree Fallen *fallen = g_new0(Fallen, batch->count);
 
-    selector_read_remarks(sift->remarks, fallen, batch->count);
+    selector_read_remarks(sift->success.remarks, fallen, batch->count);
     for (unsigned i = 0; sift->culprits != NULL && i < batch->count; i++) {
         selector_read_remarks(sift->culprits[i].remarks, fallen, batch->count);
         if (fallen[i] != 0 && batch->skips[i][side] == NULL) {
@@ -233,8 +248,8 @@ static bool build(Batch *batch, const char **complaint, GError **error)
     if (!host_make_folder(platform->host, &batch->folder, error) ||
         !host_for_each(platform->host, platform->side_count, build_side, batch, error))
         return false;
-    for (unsigned side = 0; side < platform->side_count; side++) {
-        if (has_cases(&batch->sifts[side]) && batch->parts.objects[side] == NULL) {
+    for (unsigned side = 0; side < platform->compiler_count; side++) {
+        if (has_cases(&batch->sifts[side]) && batch->sifts[side].output == NULL) {
             *complaint = "a compiler fails now and then";
             return true;
         }

@@ -34,7 +34,7 @@ typedef struct {
     /* The sides whose function was left to another selector than their own. */
     SideSet fallen_callers, fallen_callees;
     const char *const *skips; /* by side: why a compiler did not run, or fell back; or NULL */
-    const Failure *failures;  /* at most one for each pair */
+    const Failure *failures;  /* at most one for each pair, and then the faults of modules */
     unsigned failure_count;
     bool has_shared_failure; /* with the side of --against, and so not among them */
     const char *observation; /* the driver's lines */

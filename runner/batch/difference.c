@@ -1,16 +1,34 @@
 #include "runner/batch/difference.h"
 
+/* An invalid module still runs, so its faults say nothing of the call. */
+static const Failure *call_failure(const Outcome *outcome, unsigned caller, unsigned callee)
+{
+    const Failure *failure = outcome_failure(outcome, caller, callee);
+
+    return failure != NULL && failure->symptom != SYMPTOM_INVALID_MODULE ? failure : NULL;
+}
+
 /* In either direction. */
 static bool pair_fails(const Outcome *outcome, unsigned side, unsigned other)
 {
-    return outcome_failure(outcome, side, other) || outcome_failure(outcome, other, side);
+    return call_failure(outcome, side, other) || call_failure(outcome, other, side);
 }
 
 static bool crashes(const Outcome *outcome, unsigned side)
 {
-    const Failure *failure = outcome_failure(outcome, side, side);
+    const Failure *failure = call_failure(outcome, side, side);
 
     return failure != NULL && kind_is_compilers(kind_of(failure->symptom));
+}
+
+static bool has_same_flaw(const Outcome *outcome, unsigned side, const Failure *flaw)
+{
+    for (const Failure *each = outcome->failures; each < outcome->failures + outcome->failure_count;
+         each++)
+        if (each->caller == side && each->symptom == flaw->symptom &&
+            g_str_equal(each->detail, flaw->detail))
+            return true;
+    return false;
 }
 
 static bool breaks_abi(const Platform *platform, const Outcome *outcome, unsigned side)
@@ -29,6 +47,8 @@ static bool tells_apart(const Platform *platform, const Outcome *outcome, const 
     unsigned other = compilers == SIDE_BIT(old) ? side : old;
 
     if (compilers & ~both || compilers == 0)
+        return false;
+    if (failure->symptom == SYMPTOM_INVALID_MODULE && has_same_flaw(outcome, other, failure))
         return false;
     if (kind_is_compilers(kind_of(failure->symptom)))
         return !crashes(outcome, other) && outcome->laid_out & SIDE_BIT(other);

@@ -19,8 +19,9 @@ Tally *tally_new(const Campaign *campaign)
     tally->rule_count = rule_count;
     for (const Side *side = platform->sides; side < platform->sides + platform->compiler_count;
          side++)
-        target_run_add_side(campaign->results, (SideFacts){side->name, side->version,
-                                                           side->accepted, campaign->suite->name});
+        target_run_add_side(campaign->results,
+                            (SideFacts){side->name, side->version, side->accepted,
+                                        campaign->suite->name, side->checks});
     return tally;
 }
 

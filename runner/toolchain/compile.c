@@ -145,11 +145,36 @@ static bool run_step(Host *host, Arena *arena, const Side *side, const Words *co
     return true;
 }
 
+/* A translator's failure is not the compiler's, so it only keeps the case from running. */
+static bool finish_module(Host *host, Arena *arena, const Side *side, const char *module,
+                          const char *object, Compilation *compilation, GError **error)
+{
+    g_autoptr(Words) translate =
+        words_new(ARGV("/bin/sh", "-c", side->translation, "sh", module, object));
+    Compilation translated = {COMPILED};
+
+    if (!side->family->inspect(host, arena, side, module, compilation, error))
+        return false;
+    if (compilation->verdict != COMPILED || !side_can_run(side))
+        return true;
+    if (!run_step(host, arena, side, translate, object, &translated, error))
+        return false;
+    if (translated.verdict != COMPILED) {
+        compilation->verdict = COMPILE_REJECTED;
+        compilation->message = JOIN(arena, "its module cannot be translated: ", translated.message);
+        compilation->log = translated.log;
+    }
+    return true;
+}
+
 bool side_compile(Host *host, Arena *arena, const Side *side, const char *source,
                   const char *object, Compilation *compilation, GError **error)
 {
     bool gives_assembly = g_str_equal(side_output_suffix(side), ".s");
-    const char *output = gives_assembly ? arena_printf(arena, "%s.s", object) : object;
+    const char *output = JOIN(arena, object,
+                              gives_assembly     ? ".s"
+                              : side->inspection ? ".module"
+                                                 : "");
     g_autoptr(Words) compile = side_command(arena, side, source, output);
     const char *folder = JOIN(arena, output, ".d");
 
@@ -162,6 +187,8 @@ bool side_compile(Host *host, Arena *arena, const Side *side, const char *source
         words_extend(compile, side->selector->remark_flags);
     if (!run_step(host, arena, side, compile, output, compilation, error))
         return false;
+    if (side->inspection != NULL && compilation->verdict == COMPILED)
+        return finish_module(host, arena, side, output, object, compilation, error);
     if (!gives_assembly || compilation->verdict != COMPILED)
         return true;
     g_autoptr(Words) assemble = WORDS_ADD(words_new(side->link), "-c", output, "-o", object);

@@ -4,14 +4,22 @@
 #include "runner/toolchain/side.h"
 #include "runner/toolchain/words.h"
 
-typedef enum { COMPILED, COMPILE_REJECTED, COMPILE_CRASHED, COMPILE_HUNG } Verdict;
+typedef enum { COMPILED, COMPILE_REJECTED, COMPILE_CRASHED, COMPILE_HUNG, COMPILE_INVALID } Verdict;
 
+/* A fault of a module that lies within one item, and so does not keep the module from running. */
 typedef struct {
+    unsigned item;
+    const char *message;
+} Flaw;
+
+struct Compilation {
     Verdict verdict;
     const char *message; /* one line, free of paths and generated names */
     const char *log;
     const char *remarks; /* on its selector's fallbacks, which are not in the log; or NULL */
-} Compilation;
+    const Flaw *flaws;
+    unsigned flaw_count;
+};
 
 /* ".o", or ".s" for a compiler that gives only assembly. */
 const char *side_output_suffix(const Side *side);

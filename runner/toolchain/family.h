@@ -6,6 +6,7 @@
 #include "runner/toolchain/words.h"
 
 typedef struct Side Side;
+typedef struct Compilation Compilation;
 
 /* One of a compiler's instruction selectors. */
 typedef struct {
@@ -62,6 +63,9 @@ typedef struct Family {
     /* Regular expressions that capture the message of a crash, and of a refusal that reads like
      * one. They add to what all compilers are searched for, and may be NULL. */
     const char *crash, *refusal;
+    /* Checks what it wrote, if that is a module and no object; otherwise NULL. */
+    bool (*inspect)(Host *host, Arena *arena, const Side *side, const char *module,
+                    Compilation *compilation, GError **error);
     unsigned batch_cases;       /* the most that it should get at once, or 0 */
     const Selectors *selectors; /* or NULL */
 } Family;
@@ -78,5 +82,7 @@ extern const Family GXX_FAMILY, CLANGXX_FAMILY;
 extern const Family GFORTRAN_FAMILY, FLANG_FAMILY;
 extern const Family RUST_FAMILY, LIBFFI_FAMILY;
 extern const Family LLC_FAMILY;
+/* It is told by the target. */
+extern const Family SPIRV_FAMILY;
 /* All that can be told, in the order in which they are tried. NULL-terminated. */
 extern const Family *const FAMILIES[];

@@ -26,12 +26,14 @@ static bool is_default(unsigned index)
 /* An unlisted triple may share the host's processor and not its C library. */
 static bool is_hosts_own(const Target *target)
 {
-    return target_is_native(target) && target_find(target->name) != NULL;
+    return target->is_spirv || (target_is_native(target) && target_find(target->name) != NULL);
 }
 
-/* The name of the gcc that compiles for the target. */
+/* The name of the gcc that compiles for the target, or of the clang where there is none. */
 static const char *target_gcc(Arena *arena, const Target *target)
 {
+    if (target->is_spirv)
+        return newest_program(arena, "clang");
     return is_hosts_own(target) ? "gcc" : arena_printf(arena, "%s-gcc", target->triple);
 }
 
@@ -182,8 +184,8 @@ static bool find_compilers(Arena *arena, const Wishes *wishes, Platform *platfor
 {
     const char *gcc = target_gcc(arena, platform->target);
     const char *const *defaults =
-        ARGV(arena_printf(arena, "%s -O0", gcc), arena_printf(arena, "%s -O2", gcc), "clang -O0",
-             "clang -O2");
+        ARGV(arena_printf(arena, "%s -O0", gcc), arena_printf(arena, "%s -O2", gcc),
+             platform->target->is_spirv ? NULL : "clang -O0", "clang -O2");
     Survey survey = {platform, wishes->runtimes};
     g_autoptr(GArray) sides = g_array_new(FALSE, FALSE, sizeof(Side));
 

@@ -223,8 +223,11 @@ bool side_identify(Host *host, Arena *arena, const SideSpec *spec, Setting setti
         side->is_template)
         return FAIL(error, ERROR_INPUT, "the template '%s' needs {in}, and either {obj} or {asm}",
                     spec->name);
-    if (!find_family(host, arena, side, error) ||
-        !side->family->aim(host, arena, setting.target, side, &serves, error))
+    if (!find_family(host, arena, side, error))
+        return false;
+    const Family *aimer = setting.target->is_spirv ? &SPIRV_FAMILY : side->family;
+
+    if (!aimer->aim(host, arena, setting.target, side, &serves, error))
         return false;
     side->emitter = setting.suite->emitter(side->family->language);
     if (side->emitter == NULL)

@@ -29,6 +29,11 @@ struct Side {
     const Selector *selector; /* if its words choose one */
     unsigned fallback; /* the later side that has the selector which this falls back to, or 0 */
     unsigned manners;  /* the suite's own, beside its emitter's */
+    /* Where its family makes modules. The two scripts are as in a Build; with no `translation`,
+     * its code is never run. */
+    const Check *checks;
+    const char *validator; /* a program, or NULL */
+    const char *inspection, *translation;
     FeatureSet accepted;
     GHashTable *as_engine; /* as in a Part; filled when a header is measured */
 };
@@ -57,6 +62,11 @@ static inline bool sides_can_meet(const Side *one, const Side *other)
         return true;
     return one->emitter == other->emitter &&
            (one->family == other->family || !one->emitter->pairs_by_family);
+}
+
+static inline bool side_can_run(const Side *side)
+{
+    return side->inspection == NULL || side->translation != NULL;
 }
 
 static inline const char *side_source_suffix(const Side *side)

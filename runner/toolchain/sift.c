@@ -112,7 +112,7 @@ bool sift_compile(Sift *sift, GError **error)
             return false;
         if (compilation.verdict == COMPILED) {
             sift->output = sift_output_path(sift);
-            sift->remarks = compilation.remarks;
+            sift->success = compilation;
             return true;
         }
         if (group.count == 0)

@@ -17,7 +17,7 @@ typedef struct {
     bool *includes;        /* by item; culprits are taken out */
     Compilation *culprits; /* by item: how each failed alone */
     const char *output;    /* of the rest; NULL if they fail together though none does alone */
-    const char *remarks;   /* of the compilation that made it */
+    Compilation success;   /* the one that made it */
 } Sift;
 
 bool sift_compile(Sift *sift, GError **error);

@@ -98,6 +98,8 @@ static const char *why_no_rule(const Checker *checker, const Case *subject, cons
 
     if (checker->suite->no_engine != NULL)
         return checker->suite->no_engine;
+    if (platform->target->is_spirv)
+        return "SPIR-V has no ABI, and this shows in the module as translated for the CPU";
     if (platform->target->abi == NULL)
         return "crosscall has no engine for this target";
     Silence silences = checker->suite->silence((Scope){platform->target, variant}, subject);
@@ -220,7 +222,7 @@ void blame(Arena *arena, const Checker *checker, const Case *subject, const Outc
         if (at_fault & SIDE_BIT(i))
             names[count++] = platform->sides[i].name;
     finding->at_fault = names;
-    if (finding->kind == KIND_COMPILER_CRASH)
+    if (kind_is_told_by_message(finding->kind))
         finding->likeness = short_digest(arena, witness->detail);
     if (kind_is_compilers(finding->kind))
         return;

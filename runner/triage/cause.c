@@ -103,7 +103,7 @@ bool cause_may_show(const Cause *cause, const Case *subject, const Outcome *outc
     g_autoptr(Arena) scratch = arena_new();
     Kind kind = cause->finding->kind;
 
-    if (kind == KIND_COMPILER_CRASH)
+    if (kind_is_told_by_message(kind))
         return cause_shares_failure(cause, outcome);
     /* One cause can fail in several ways, such as a misplaced value and a misaligned stack. */
     return (cause_shares_failure(cause, outcome) ||

@@ -45,7 +45,7 @@ static Symptom essence(Symptom symptom)
 bool failures_match(const Failure *a, const Failure *b)
 {
     return failure_sides(a) == failure_sides(b) && essence(a->symptom) == essence(b->symptom) &&
-           (a->symptom != SYMPTOM_COMPILER_CRASH || g_str_equal(a->detail, b->detail));
+           (!kind_is_told_by_message(kind_of(a->symptom)) || g_str_equal(a->detail, b->detail));
 }
 
 static const Failure *find_witness(const Reduction *reduction, const Outcome *outcome)

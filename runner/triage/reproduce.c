@@ -49,7 +49,9 @@ static Build build_of(Arena *arena, const Side *side, const Side *compiler)
                    side_output_suffix(compiler),
                    compiler->runtime,
                    NULL,
-                   compiler->family->folder_option};
+                   compiler->family->folder_option,
+                   compiler->inspection,
+                   compiler->translation};
 }
 
 static Reproducer *assemble(Arena *arena, const Platform *platform, Sources sources, Build caller,

@@ -94,7 +94,7 @@ static bool should_wait(const Triage *triage, const Lead *lead, const Failure *w
         if (reduction == NULL)
             continue;
         Profile trail = reduction_trail(reduction);
-        bool is_same_crash = witness->symptom == SYMPTOM_COMPILER_CRASH &&
+        bool is_same_crash = kind_is_told_by_message(kind_of(witness->symptom)) &&
                              failures_match(witness, reduction_witness(reduction));
 
         if (++under_way == MAX_REDUCTIONS || is_same_crash ||
