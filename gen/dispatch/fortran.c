@@ -172,7 +172,7 @@ static void write_callee(const Writer *writer)
            ") :: visit\n");
     for (unsigned type = 0; type < hierarchy->class_count; type++)
         if (extends(hierarchy, type, hierarchy->view))
-            g_string_append_printf(out, "  type(t%1$u%2$s), save :: o%1$u = t%1$u%2$s(%3$d)\n",
+            g_string_append_printf(out, "  type(t%1$u%2$s), save :: o%1$u = t%1$u%2$s(f=%3$d)\n",
                                    type, writer->mark, member_value(type));
     for (unsigned type = 0; type < hierarchy->class_count; type++)
         if (extends(hierarchy, type, hierarchy->view))

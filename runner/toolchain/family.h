@@ -47,6 +47,8 @@ typedef struct Family {
 
     /* A flag with which it prints, quoted, the commands that it would run. It may be NULL. */
     const char *dry_run;
+    /* For a side that SHARES_NAMES: keeps it from binding to its own definitions. May be NULL. */
+    const char *interposing_flag;
     /* The family of the same compiler where it is asked for C++, or NULL. */
     const struct Family *for_cxx;
     /* Sets `side->runtime` to the compiler's own library, if the target has it. It may be NULL. */

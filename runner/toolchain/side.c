@@ -235,6 +235,8 @@ bool side_identify(Host *host, Arena *arena, const SideSpec *spec, Setting setti
                     "'%s' takes %s, which the suite '%s' is not written in (see --suite)",
                     spec->name, LANGUAGES[side->family->language].name, setting.suite->name);
     side->name = serves ? spec->name : NULL;
+    if (side_shares_names(side) && side->family->interposing_flag != NULL)
+        side_add_words(arena, side, ARGV(side->family->interposing_flag));
     if (serves && side->emitter->needs_runtime && side->family->find_runtime != NULL &&
         !side->family->find_runtime(host, arena, setting.target, side, error))
         return false;

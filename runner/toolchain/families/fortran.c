@@ -81,6 +81,7 @@ const Family GFORTRAN_FAMILY = {
     .package = "gfortran",
     .banner = "^GNU Fortran (?:\\(.*\\) )?(.*)",
     .aim = aim_gfortran,
+    .interposing_flag = "-fPIC", /* or it reaches a virtual table by a section anchor */
     .find_runtime = find_gfortran_runtime,
     .to_object = CC_TO_OBJECT,
     .to_assembly = CC_TO_ASSEMBLY,
