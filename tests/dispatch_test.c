@@ -146,6 +146,16 @@ TEST(real_compilers_agree_and_only_kin_are_paired)
     assert_contains(format("%s%s", ran.out, ran.err), "can be paired with 'gfortran'");
 }
 
+TEST(an_optimised_caller_knows_the_callees_types)
+{
+    write_corpus(EVERYTHING);
+    Ran ran = FUZZ_DISPATCH("16", "aarch64", "-c", "aarch64-linux-gnu-gfortran -O0", "-c",
+                            "aarch64-linux-gnu-gfortran -O2");
+
+    assert_status(ran, 0);
+    assert_contains(ran.out, "16 signatures checked");
+}
+
 TEST(flang_19_and_22_select_no_type)
 {
     write_corpus("hierarchy g\nclass t0\nselect class is(t0), type is(t0)\n");
@@ -188,6 +198,20 @@ TEST(a_shifted_virtual_table_fails_only_across_the_boundary)
     assert_int_equal(run_reproducer(finding, "A=").status, 1);
 }
 
+TEST(elements_that_are_not_destroyed_are_missed)
+{
+    write_faulty("g++", "/delete\\[\\] array/d");
+    write_corpus("hierarchy g\nclass t0\narray of 2\n");
+    json_t *finding = only_finding(FUZZ_DISPATCH("2", "x86_64", "-c", "bad=./faulty"));
+
+    assert_string_equal(member(finding, "title"),
+                        "bad gives a wrong result in an array of objects");
+    assert_contains(member(finding, "declaration"), "array of 1");
+    assert_contains(member(finding, "rule"), "destroyed in reverse");
+    assert_string_equal(
+        run_reproducer(finding, "CALLER_CC=clang++-22 -fno-rtti -fno-exceptions").out, "agree\n");
+}
+
 TEST(a_side_must_take_the_suites_language)
 {
     expect_error(FUZZ_DISPATCH("1", "x86_64", "-c", X86_GCC), 2, "takes C, which the suite");
@@ -201,9 +225,11 @@ int main(void)
         cmocka_unit_test(what_cannot_be_tested_is_refused),
         cmocka_unit_test(predictions_follow_the_standards),
         PROGRAM_TEST(real_compilers_agree_and_only_kin_are_paired),
+        PROGRAM_TEST(an_optimised_caller_knows_the_callees_types),
         PROGRAM_TEST(flang_19_and_22_select_no_type),
         PROGRAM_TEST(a_lost_override_fails_wherever_its_side_makes_the_object),
         PROGRAM_TEST(a_shifted_virtual_table_fails_only_across_the_boundary),
+        PROGRAM_TEST(elements_that_are_not_destroyed_are_missed),
         PROGRAM_TEST(a_side_must_take_the_suites_language),
     };
 

@@ -63,7 +63,7 @@ Buffers dispatch_emit_plan(GString *out, const Script *opaque)
         g_autoptr(Arena) arena = arena_new();
         const Hierarchy *hierarchy = hierarchy_of(script->cases[i]);
         Question questions[MAX_QUESTIONS];
-        Quiz quizzes[MAX_QUESTIONS];
+        Quiz *quizzes = ARENA_NEW(arena, Quiz, MAX_QUESTIONS);
         unsigned count = list_questions(hierarchy, questions);
 
         for (unsigned n = 0; n < count; n++)

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <sys/utsname.h>
 
+#include "runner/toolchain/lone.h"
 #include "runner/toolchain/probe.h"
 #include "runner/toolchain/runtime.h"
 #include "runner/toolchain/selector.h"
@@ -443,29 +444,6 @@ static bool choose_reference(Platform *platform, const char *name, GError **erro
                 platform->target->name, name);
 }
 
-/* Whoever gives `-c gcc -c 'gcc -m32'` may take a clean run to mean that the two agree. */
-static void note_lone_compiler(Arena *arena, const Wishes *wishes, const Platform *platform,
-                               GPtrArray *notes)
-{
-    if (platform->compiler_count == 1 && wishes->compilers != NULL && wishes->compilers[1] != NULL)
-        g_ptr_array_add(
-            notes, (void *)arena_printf(
-                       arena, "'%s' is the only compiler for %s, so it is compared with no other",
-                       platform->sides[0].name, platform->target->name));
-    for (unsigned i = 0; platform->compiler_count > 1 && i < platform->compiler_count; i++) {
-        unsigned partners = 0;
-
-        for (unsigned other = 0; other < platform->compiler_count; other++)
-            partners += other != i && sides_can_meet(&platform->sides[i], &platform->sides[other]);
-        if (partners == 0)
-            g_ptr_array_add(
-                notes,
-                (void *)arena_printf(
-                    arena, "no other side for %s can be paired with '%s', so it only calls itself",
-                    platform->target->name, platform->sides[i].name));
-    }
-}
-
 bool platforms_set_up(Host *host, Arena *arena, const Wishes *wishes, GPtrArray *platforms,
                       GPtrArray *notes, GError **error)
 {
@@ -496,7 +474,7 @@ bool platforms_set_up(Host *host, Arena *arena, const Wishes *wishes, GPtrArray 
                            error))
             return false;
         add_engines(platform);
-        note_lone_compiler(arena, wishes, platform, notes);
+        note_lone_compilers(arena, wishes, platform, notes);
     }
     return true;
 }
