@@ -16,7 +16,8 @@ OPTIONAL_TARGET_PACKAGES=(gcc-i686-linux-gnu libc6-dev-i386-cross gcc-arm-linux-
     RUN_PACKAGES=(clang qemu-user "${CROSS_PACKAGES[@]}")
     TEST_PACKAGES=(libcmocka-dev libclang-rt-dev clang-14 clang-22 tcc pcc chromium libxml2-utils
         "${OPTIONAL_TARGET_PACKAGES[@]}" cmark-gfm clang-19 llvm-14 llvm-22 gfortran
-        gfortran-aarch64-linux-gnu flang-19 flang-22 libffi-dev)
+        gfortran-aarch64-linux-gnu flang-19 flang-22 libffi-dev g++ g++-aarch64-linux-gnu
+        libclang-rt-14-dev)
     # Debian's plain rustc is too old, and rustup's serves as well.
     command -v rustc >/dev/null || TEST_PACKAGES+=(rustc-web)
     LINT_PACKAGES=(clang-format clang-tidy shellcheck git)
