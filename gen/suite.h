@@ -51,6 +51,7 @@ typedef struct {
     Manners manners;
     bool pairs_by_family; /* with SHARES_NAMES: no two families mean to agree on the names */
     bool needs_runtime;   /* its source may call the compiler's own library */
+    unsigned case_weight; /* how many plain cases one counts for in the size of a batch, or 0 */
 } Emitter;
 
 /* The two buffers of a test program. */

@@ -3,8 +3,8 @@
 #include "gen/dispatch/dispatch.h"
 
 /* flang spends milliseconds on each type and procedure, so hierarchies are small. */
-static const unsigned CLASS_COUNTS[] = {2, 2, 2, 2, 3, 3, 3, 3, 3, 4, 4, 5};
-static const unsigned METHOD_COUNTS[] = {1, 1, 1, 2, 2, 3};
+static const unsigned CLASS_COUNTS[] = {2, 2, 2, 2, 2, 2, 2, 3, 3, 3, 3, 4, 5};
+static const unsigned METHOD_COUNTS[] = {1, 1, 1, 1, 1, 2, 2, 3};
 static const unsigned PARAMETER_COUNTS[] = {0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 3, 4, MAX_PARAMETERS};
 
 static Sort random_sort(Random *random, FeatureSet allowed, Sort first, Sort last)

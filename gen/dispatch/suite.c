@@ -83,6 +83,7 @@ static const Emitter *emitter(Language language)
         .manners = (Manners)(FILLS_TABLES | SHARES_NAMES | SPEAKS_FORTRAN),
         .pairs_by_family = true,
         .needs_runtime = true,
+        .case_weight = 2,
     };
     static const Emitter CXX = {
         .features = HAS(FLOATS) | HAS(STRUCTS),

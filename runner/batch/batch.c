@@ -436,9 +436,10 @@ static unsigned most_cases(const Platform *platform)
 {
     unsigned most = MAX_BATCH_CASES;
 
-    for (unsigned i = 0; i < platform->compiler_count; i++)
-        if (platform->sides[i].family->batch_cases > 0)
-            most = MIN(most, platform->sides[i].family->batch_cases);
+    for (const Side *side = platform->sides; side < platform->sides + platform->compiler_count;
+         side++)
+        if (side->family->batch_cases > 0)
+            most = MIN(most, side->family->batch_cases / MAX(side->emitter->case_weight, 1));
     return most;
 }
 
