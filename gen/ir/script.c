@@ -73,6 +73,7 @@ Buffers ir_emit_plan(GString *out, const Script *opaque)
         g_string_append_printf(out, "%u\n0 0 0 0 0\n", FIRST_ARGUMENT + leaf_count);
         for (unsigned n = 0; n < leaf_count; n++)
             plan_leaf(out, script, &script->leaves[i][n], n * CELL_BYTES);
+        g_string_append(out, "0\n"); /* no quizzes */
     }
     return (Buffers){(uint64_t)script->most_leaves * CELL_BYTES};
 }
