@@ -75,8 +75,8 @@ static void add_entries(Arena *arena, GOptionContext *context, const Command *co
           "GLOB"}},
         {OPTIONS_TARGET,
          {"target", 0, 0, MANY, &typed->targets,
-          "x86_64 and aarch64 (default), i686, armhf, ppc64le, s390x, spirv64, or a triple; "
-          "repeatable",
+          "x86_64 and aarch64 (default), riscv64, i686, armhf, ppc64le, s390x, spirv64, or a "
+          "triple; repeatable",
           "NAME"}},
         {OPTIONS_VARIANT,
          {"variant", 0, 0, ONE, &typed->variant,

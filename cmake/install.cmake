@@ -53,5 +53,5 @@ string(JOIN ", " CPACK_DEBIAN_PACKAGE_SUGGESTS bash-completion tcc pcc
   gcc-i686-linux-gnu libc6-dev-i386-cross
   gcc-arm-linux-gnueabihf libc6-dev-armhf-cross
   gcc-powerpc64le-linux-gnu libc6-dev-ppc64el-cross
-  gcc-s390x-linux-gnu libc6-dev-s390x-cross)
+  gcc-s390x-linux-gnu libc6-dev-s390x-cross gcc-riscv64-linux-gnu libc6-dev-riscv64-cross)
 include(CPack)

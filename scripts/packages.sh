@@ -7,7 +7,7 @@ aarch64) CROSS_PACKAGES=(gcc-x86-64-linux-gnu libc6-dev-amd64-cross) ;;
 esac
 OPTIONAL_TARGET_PACKAGES=(gcc-i686-linux-gnu libc6-dev-i386-cross gcc-arm-linux-gnueabihf
     libc6-dev-armhf-cross gcc-powerpc64le-linux-gnu libc6-dev-ppc64el-cross gcc-s390x-linux-gnu
-    libc6-dev-s390x-cross)
+    libc6-dev-s390x-cross gcc-riscv64-linux-gnu libc6-dev-riscv64-cross)
 
 # shellcheck disable=SC2034 # the scripts that source this file use them
 {

@@ -11,6 +11,7 @@ const Placement *abi_place(Arena *arena, Layouts *layouts, const Variant *varian
     const Abi *abi = layouts_target(layouts)->abi;
     Placement *placement = ARENA_NEW(arena, Placement, 1);
 
+    placement->arena = arena;
     placement->values = ARENA_NEW(arena, ValuePlacement, signature->value_count);
     placement->value_count = signature->value_count;
     placement->is_variadic = signature->is_variadic;
@@ -90,6 +91,7 @@ void abi_emit_prelude(GString *out)
         [FAULT_STACK_POINTER] = "STACK_POINTER",   [FAULT_STACK_ALIGNMENT] = "STACK_ALIGNMENT",
         [FAULT_VECTOR_COUNT] = "VECTOR_COUNT",     [FAULT_RESULT_POINTER] = "RESULT_POINTER",
         [FAULT_FLOAT_STACK] = "FLOAT_STACK",       [FAULT_CONTROL_STATE] = "CONTROL_STATE",
+        [FAULT_EXTENSION] = "EXTENSION",
     };
 
     for (Fault fault = 0; fault < FAULT_COUNT; fault++)

@@ -11,5 +11,6 @@ typedef enum {
     FAULT_RESULT_POINTER,
     FAULT_FLOAT_STACK,
     FAULT_CONTROL_STATE,
+    FAULT_EXTENSION, /* of a narrow value, where the ABI defines the bits above it */
     FAULT_COUNT
 } Fault;

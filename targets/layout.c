@@ -1,6 +1,7 @@
-/* The x86-64 psABI (3.1.2) and AAPCS64 ("Composite Types", "Bit-fields") lay out records alike,
- * but for the target's facts. `packed`, `aligned` and #pragma pack change a member's alignment,
- * as the GCC manual defines, and the ABI's rules then apply to that alignment. */
+/* The x86-64 psABI (3.1.2), AAPCS64 ("Composite Types", "Bit-fields") and the RISC-V psABI
+ * ("C/C++ Type Details") lay out records alike, but for the target's facts. `packed`, `aligned` and
+ * #pragma pack change a member's alignment, as the GCC manual defines, and the ABI's rules then
+ * apply to that alignment. */
 #include "targets/layout.h"
 
 #include "targets/abi.h"
@@ -112,8 +113,11 @@ static Layout lay_out_vector(Layouts *layouts, const Type *type)
     uint64_t lane_bits =
         type_is_scalar(type->element, SCALAR_BOOL) ? 1 : 8 * layout_size(layouts, type->element);
     uint64_t bytes = round_up(layout_lanes(layouts, type) * lane_bits, 8) / 8;
+    unsigned max_align_bytes = layouts->target->vectors_align_as_lanes
+                                   ? layout_of(layouts, type->element)->align_bytes
+                                   : layouts->target->max_vector_align_bytes;
 
-    return aligned_to_size(round_up_to_power_of_2(bytes), layouts->target->max_vector_align_bytes);
+    return aligned_to_size(round_up_to_power_of_2(bytes), max_align_bytes);
 }
 
 static Layout lay_out_atomic(Layouts *layouts, const Type *type)

@@ -40,6 +40,14 @@ typedef enum {
 
 typedef enum { EXTEND_NONE, EXTEND_SIGN, EXTEND_ZERO } Extension;
 
+/* An integer whose sender must fill `size_bytes` with its extension. */
+typedef struct {
+    uint64_t offset_bytes, size_bytes;
+    unsigned value_bits;
+    Extension extension;
+    bool is_whole_value; /* and is widened to one register or stack slot */
+} Widening;
+
 enum { MAX_PIECES = 4 };
 
 typedef struct {
@@ -49,6 +57,8 @@ typedef struct {
     unsigned piece_count;
     bool is_by_reference; /* the one piece is the address of a copy */
     Extension extension;  /* to 32 bits, by the sender */
+    const Widening *widenings;
+    unsigned widening_count;
     Cursor before;
     Edges edges;
     RuleSet rules;
@@ -56,6 +66,7 @@ typedef struct {
 } ValuePlacement;
 
 typedef struct {
+    Arena *arena;
     ValuePlacement *values; /* as in the signature */
     unsigned value_count;
     bool is_variadic;

@@ -1,10 +1,11 @@
 #include "targets/target.h"
 
-extern const Target X86_64_TARGET, AARCH64_TARGET, I686_TARGET, ARMHF_TARGET, PPC64LE_TARGET,
-    S390X_TARGET, SPIRV64_TARGET;
+extern const Target X86_64_TARGET, AARCH64_TARGET, RISCV64_TARGET, I686_TARGET, ARMHF_TARGET,
+    PPC64LE_TARGET, S390X_TARGET, SPIRV64_TARGET;
 
-const Target *const TARGETS[] = {&X86_64_TARGET,  &AARCH64_TARGET, &I686_TARGET,    &ARMHF_TARGET,
-                                 &PPC64LE_TARGET, &S390X_TARGET,   &SPIRV64_TARGET, NULL};
+const Target *const TARGETS[] = {&X86_64_TARGET, &AARCH64_TARGET, &RISCV64_TARGET,
+                                 &I686_TARGET,   &ARMHF_TARGET,   &PPC64LE_TARGET,
+                                 &S390X_TARGET,  &SPIRV64_TARGET, NULL};
 
 const Target *target_find(const char *name)
 {

@@ -34,6 +34,7 @@ typedef struct {
     unsigned max_scalar_align_bytes;
     unsigned max_vector_align_bytes; /* 0 for no limit */
     unsigned bitint_chunk_bytes;
+    bool vectors_align_as_lanes;   /* and not to their size */
     bool unnamed_bit_fields_align; /* whether they add to their record's alignment */
     bool is_big_endian;
     bool is_spirv; /* its code is checked, and translated to run on the host */

@@ -49,7 +49,7 @@ static const char *canonical_name(const char *name, GError **error)
     for (const Target *const *target = TARGETS; *target != NULL; target++)
         g_string_append_printf(known, "%s, ", (*target)->name);
     (void)FAIL(error, ERROR_INPUT,
-               "unknown target '%s' (the targets are %sand any triple such as riscv64-linux-gnu)",
+               "unknown target '%s' (the targets are %sand any triple such as mipsel-linux-gnu)",
                name, known->str);
     return NULL;
 }

@@ -63,6 +63,7 @@ static const char *describe(Arena *arena, const Suite *suite, const Case *subjec
         [FAULT_RESULT_POINTER] = "the result's address was not returned",
         [FAULT_FLOAT_STACK] = "the floating-point register stack was left unbalanced",
         [FAULT_CONTROL_STATE] = "the processor's control state was changed",
+        [FAULT_EXTENSION] = "a narrow value was not extended to its whole register or stack slot",
     };
 
     if (symptom_is_fault(failure->symptom))

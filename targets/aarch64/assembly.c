@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "targets/aarch64/aapcs64.h"
+#include "targets/frame.h"
 
 static void address_of(GString *out, const char *reg, const char *symbol, uint64_t offset)
 {
@@ -47,30 +48,6 @@ static void move_registers(GString *out, const ValuePlacement *value, const char
     }
 }
 
-/* The caller's frame: the stacked arguments, then the copies of those passed by reference. */
-typedef struct {
-    uint64_t copy_offset[FIRST_ARGUMENT + MAX_ARGUMENTS];
-    uint64_t size_bytes;
-    unsigned align_bytes;
-} Frame;
-
-static void lay_out_frame(Frame *frame, const Placement *placement)
-{
-    frame->size_bytes = placement->used.stack_bytes + 64;
-    frame->align_bytes = placement->stack_align_bytes;
-    for (unsigned i = FIRST_ARGUMENT; i < placement->value_count; i++) {
-        const ValuePlacement *value = &placement->values[i];
-
-        if (value->is_by_reference) {
-            unsigned align_bytes = MAX(value->align_bytes, 16);
-
-            frame->copy_offset[i] = round_up(frame->size_bytes, align_bytes);
-            frame->size_bytes = frame->copy_offset[i] + round_up(value->size_bytes, 8);
-            frame->align_bytes = MAX(frame->align_bytes, align_bytes);
-        }
-    }
-}
-
 static void write_to_frame(GString *out, const ValuePlacement *value, const Slot *slot,
                            uint64_t copy_offset)
 {
@@ -90,7 +67,7 @@ void aapcs_emit_caller(GString *out, const Placement *placement, const Slot *slo
     const ValuePlacement *values = placement->values;
     Frame frame = {0};
 
-    lay_out_frame(&frame, placement);
+    frame_lay_out(&frame, placement);
     emit(out, "mov x17, x30");
     from_sp(out, "sub", "x9", frame.size_bytes);
     emit(out, "and x9, x9, #-%u", frame.align_bytes);
