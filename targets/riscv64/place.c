@@ -106,7 +106,8 @@ static void place_fields(ValuePlacement *value, const Type *type, const Flattene
 }
 
 /* False if the value is left to the integer convention. */
-static bool place_floating(Layouts *layouts, ValuePlacement *value, const Type *type, Cursor *next)
+static bool place_floating(Layouts *layouts, ValuePlacement *value, const Type *type,
+                           bool is_variadic, Cursor *next)
 {
     const Layout *layout = layout_of(layouts, type);
     Flattened flat = riscv_flatten(layouts, type);
@@ -114,6 +115,10 @@ static bool place_floating(Layouts *layouts, ValuePlacement *value, const Type *
 
     if (flat.is_ineligible)
         return false;
+    if (is_variadic) {
+        value->rules |= RULE_BIT(RISCV_VARIADIC);
+        return false;
+    }
     if (fits_registers(&flat, next)) {
         place_fields(value, type, &flat, next);
         return true;
@@ -163,9 +168,7 @@ static void place_value(Arena *arena, Layouts *layouts, ValuePlacement *value, c
         value->rules |= RULE_BIT(RISCV_EMPTY);
         return;
     }
-    if (is_variadic)
-        value->rules |= RULE_BIT(RISCV_VARIADIC);
-    else if (place_floating(layouts, value, type, next))
+    if (place_floating(layouts, value, type, is_variadic, next))
         return;
     if (!is_indifferent(extent, as_written, *next))
         value->silence = "the psABI does not say whether a typedef's alignment is the argument's";
