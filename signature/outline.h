@@ -44,6 +44,7 @@ struct Entity {
     unsigned index;
     Location location;
     const char *spelling; /* as sizeof takes it; NULL if it has no layout */
+    const char *excess;   /* the limit that it is past, or NULL; if so its members are left out */
     const char *text;     /* its declaration, as the user wrote it */
     bool is_own;          /* declared in a selected file, and not just reached */
     const Type *type;     /* NULL if it has no layout, or cannot be read */

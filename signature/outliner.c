@@ -18,6 +18,9 @@ typedef struct {
     GHashTable *by_name;
     GArray *queue;
     GArray *slots;
+    GHashTable *bulks;
+    GHashTable *last_users; /* of each function type */
+    unsigned depth;
 } Outliner;
 
 /* How the walk got to a type. The expression and its label give a name to one that has none. */
@@ -91,6 +94,7 @@ static Entity *provide(Outliner *outliner, EntityKind kind, const char *name, CX
         /* A typedef's own type has the alignment that it adds. */
         TypeSlot slot = {clang_getCursorType(cursor), &entity->type};
 
+        entity->excess = limit_passed(outliner->bulks, type);
         entity->reading = reading_of(slot.from, 0);
         g_array_append_val(outliner->slots, slot);
     }
@@ -201,8 +205,22 @@ static bool decays(CXType type)
            clang_getResultType(type).kind != CXType_Invalid;
 }
 
+/* With typeof, function types share their parts without a typedef to stop at. */
+static bool is_repeated(const Outliner *outliner, CXType function, Way way)
+{
+    void *last = NULL;
+    bool is_known =
+        g_hash_table_lookup_extended(outliner->last_users, function.data[0], NULL, &last);
+
+    g_hash_table_insert(outliner->last_users, function.data[0], way.user);
+    return is_known && last == way.user && !way.is_by_value;
+}
+
 static void reach(Outliner *outliner, CXType type, Way way)
 {
+    if (outliner->depth == MAX_NESTING)
+        return;
+    outliner->depth++;
     type = undressed(type);
     switch (type.kind) {
     case CXType_Typedef:
@@ -229,6 +247,8 @@ static void reach(Outliner *outliner, CXType type, Way way)
     case CXType_FunctionProto:
     case CXType_FunctionNoProto:
         way = (Way){way.user, way.is_by_value && way.user && way.user->kind == ENTITY_FUNCTION};
+        if (is_repeated(outliner, type, way))
+            break;
         reach(outliner, clang_getResultType(type), way);
         for (int i = 0; i < clang_getNumArgTypes(type); i++) {
             CXType parameter = clang_getArgType(type, (unsigned)i);
@@ -239,6 +259,7 @@ static void reach(Outliner *outliner, CXType type, Way way)
     default:
         break;
     }
+    outliner->depth--;
 }
 
 typedef struct {
@@ -296,7 +317,8 @@ static void walk(Outliner *outliner, Pending pending)
 
     if (entity->kind == ENTITY_TYPEDEF)
         reach(outliner, pending.type, (Way){entity, true, pending.object, entity->location.name});
-    else if (entity->kind == ENTITY_DEFINITION && pending.type.kind == CXType_Record)
+    else if (entity->kind == ENTITY_DEFINITION && pending.type.kind == CXType_Record &&
+             entity->excess == NULL)
         clang_Type_visitFields(pending.type, add_field,
                                &(FieldWalk){outliner, &pending, "", members, types});
     if (members->len == 0)
@@ -349,7 +371,9 @@ Outline outline_unit(Arena *arena, const Source *source, CXTranslationUnit unit,
 {
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(Pending));
-    Outliner outliner = {arena, unit, source->only ? NULL : own_files, by_name, queue, slots};
+    g_autoptr(GHashTable) bulks = bulks_new(), last_users = g_hash_table_new(NULL, NULL);
+    Outliner outliner = {arena, unit,      source->only ? NULL : own_files, by_name, queue, slots,
+                         bulks, last_users};
 
     for (unsigned i = 0; i < functions->len; i++) {
         const Function *function = functions->pdata[i];

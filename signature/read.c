@@ -109,29 +109,23 @@ static void note_function(Functions *functions, const char *name, CXCursor curso
  * its parameters, whose alignments a canonical type would lose. */
 static CXType callback_of(CXType type, bool follows_typedefs)
 {
-    switch (type.kind) {
-    case CXType_FunctionProto:
-        return type;
-    case CXType_Pointer:
-        return callback_of(clang_getPointeeType(type), follows_typedefs);
-    case CXType_ConstantArray:
-    case CXType_IncompleteArray:
-        return callback_of(clang_getElementType(type), follows_typedefs);
-    case CXType_Elaborated:
-        return callback_of(clang_Type_getNamedType(type), follows_typedefs);
-    case CXType_Typedef:
-        if (follows_typedefs)
-            return callback_of(clang_getTypedefDeclUnderlyingType(clang_getTypeDeclaration(type)),
-                               true);
-        break;
-    case CXType_Unexposed: /* typeof and the like */
-        if (clang_getCanonicalType(type).kind != CXType_Unexposed)
-            return callback_of(clang_getCanonicalType(type), follows_typedefs);
-        break;
-    default:
-        break;
+    for (;;) {
+        if (type.kind == CXType_FunctionProto)
+            return type;
+        if (type.kind == CXType_Pointer)
+            type = clang_getPointeeType(type);
+        else if (type.kind == CXType_ConstantArray || type.kind == CXType_IncompleteArray)
+            type = clang_getElementType(type);
+        else if (type.kind == CXType_Elaborated)
+            type = clang_Type_getNamedType(type);
+        else if (type.kind == CXType_Typedef && follows_typedefs)
+            type = clang_getTypedefDeclUnderlyingType(clang_getTypeDeclaration(type));
+        else if (type.kind == CXType_Unexposed && /* typeof and the like */
+                 clang_getCanonicalType(type).kind != CXType_Unexposed)
+            type = clang_getCanonicalType(type);
+        else
+            return (CXType){CXType_Invalid};
     }
-    return (CXType){CXType_Invalid};
 }
 
 /* A `void (*)(void)` passes nothing, and is how we print every function pointer. */
@@ -331,8 +325,9 @@ static Declaration read_function(Reader *reader, const Functions *functions,
 static void read_types(const Functions *functions, const GArray *slots, Questions *questions,
                        GArray *declarations)
 {
-    g_autoptr(GHashTable) types = g_hash_table_new(NULL, NULL);
-    Reader reader = {.arena = functions->arena, .questions = questions, .types = types};
+    g_autoptr(GHashTable) types = g_hash_table_new(NULL, NULL), bulks = bulks_new();
+    Reader reader = {
+        .arena = functions->arena, .questions = questions, .types = types, .bulks = bulks};
 
     for (unsigned i = 0; i < functions->selected->len; i++) {
         const Function *function = functions->selected->pdata[i];
@@ -357,14 +352,13 @@ static bool read_unit(Arena *arena, const Source *source, GArray *declarations, 
 {
     g_autofree char *contents = NULL;
     struct CXUnsavedFile main_file = {source->path, source->text, 0};
-    g_autoptr(GError) unreadable = NULL;
 
     if (source->text != NULL)
         main_file.Length = strlen(source->text);
-    else if (g_file_get_contents(source->path, &contents, &main_file.Length, &unreadable))
+    else if ((contents = read_header_file(source->path, &main_file.Length, error)) != NULL)
         main_file.Contents = contents;
     else
-        return FAIL(error, ERROR_INPUT, "%s", unreadable->message);
+        return false;
 
     g_auto(CXIndex) index = clang_createIndex(0, 0);
     g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(struct CXUnsavedFile));

@@ -3,7 +3,8 @@
 
 #include "signature/reader.h"
 
-enum { MAX_DEPTH = 200, MAX_ALIGN_BYTES = 4096 };
+/* The depth of the recursion, in which typedefs and keywords count too. */
+enum { MAX_DEPTH = 8 * MAX_NESTING, MAX_ALIGN_BYTES = 4096 };
 
 static const Type *refuse(Reader *reader, CXType type, const char *why)
 {
@@ -231,6 +232,10 @@ const Type *read_type(Reader *reader, CXType type)
 
     if (known != NULL)
         return known;
+    const char *excess = limit_passed(reader->bulks, type);
+
+    if (excess != NULL)
+        return refuse(reader, type, excess);
     if (reader->depth == MAX_DEPTH)
         return refuse(reader, type, "is nested too deeply");
     if (kind != CXType_Void && kind != CXType_IncompleteArray) {

@@ -14,6 +14,17 @@
 /* A call's values, and the copies that compilers make of them, must fit the stack. */
 enum { MAX_CALL_BYTES = 256 * 1024 };
 
+/* Of records and arrays within one another, and of pointers that are followed. */
+enum { MAX_NESTING = 128 };
+
+/* Remembers what `limit_passed` has worked out for one unit. The caller unrefs it. */
+GHashTable *bulks_new(void);
+/* Which limit on depth or members the type is past, in words that follow its name; or NULL. */
+const char *limit_passed(GHashTable *bulks, CXType type);
+
+/* NULL on error, as for a file past the limit on size. The caller frees it. */
+char *read_header_file(const char *path, size_t *size, GError **error);
+
 /* A function or a callback type. */
 typedef struct {
     const char *name;
@@ -28,6 +39,7 @@ typedef struct {
     Arena *arena;
     Questions *questions;
     GHashTable *types; /* by libclang's identity for them */
+    GHashTable *bulks;
     unsigned depth;
     long long call_bytes; /* of the arguments read so far */
     const char *refusal;  /* why the last type could not be read */

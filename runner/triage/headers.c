@@ -46,6 +46,9 @@ static void list_skips(TargetRun *results, const Comparison *comparison, unsigne
         const Entity *type = comparison->outline->entities[i];
         const Extent *extents = comparison_extents(comparison, side, type);
 
+        if (side == 0 && type->excess != NULL && type->kind == ENTITY_DEFINITION)
+            target_run_add_skip(results, JOIN(arena, "the members of ", type->location.name), NULL,
+                                JOIN(arena, "it ", type->excess), 1, false);
         for (unsigned n = 0; n <= (extents->is_known ? type->member_count : 0); n++)
             if (extents[n].reason != NULL && !(n > 0 && is_private(type, &type->members[n - 1])))
                 target_run_add_skip(
