@@ -70,8 +70,7 @@ static Run *load_earlier(const char *folder)
     g_autoptr(GPtrArray) complaints = g_ptr_array_new();
     Run *earlier = run_load_findings(folder, complaints);
 
-    for (unsigned i = 0; i < complaints->len; i++)
-        fprintf(stderr, "crosscall: note: %s\n", (const char *)complaints->pdata[i]);
+    write_notes(complaints);
     /* Only `check` has the headers that it takes to see these again. */
     g_autoptr(GPtrArray) findings = run_findings(earlier);
 

@@ -35,8 +35,7 @@ static Run *load_unfinished(const char *folder)
     Run *run = run_load_findings(folder, complaints);
     g_autoptr(GPtrArray) findings = run_findings(run);
 
-    for (unsigned i = 0; i < complaints->len; i++)
-        fprintf(stderr, "crosscall: note: %s\n", (const char *)complaints->pdata[i]);
+    write_notes(complaints);
     for (unsigned i = 0; i < findings->len; i++) {
         const Finding *finding = findings->pdata[i];
 

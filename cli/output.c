@@ -15,6 +15,12 @@ bool write_output(const char *text, GError **error)
            FAIL(error, ERROR_ENVIRONMENT, "cannot write to standard output: %s", g_strerror(errno));
 }
 
+void write_notes(const GPtrArray *notes)
+{
+    for (unsigned i = 0; i < notes->len; i++)
+        fprintf(stderr, "crosscall: note: %s\n", (const char *)notes->pdata[i]);
+}
+
 bool spares_baseline(const Options *options, const char *path, GError **error)
 {
     GStatBuf baseline, other;
@@ -33,10 +39,16 @@ Store *output_open(const Options *options, GError **error)
     const char *report = arena_printf(options->arena, "%s/" REPORT_FILE, options->out);
 
     if (!spares_baseline(options, report, error) ||
-        !spares_baseline(options, options->json, error) || !refuse_newer(report, error) ||
+        !spares_baseline(options, options->json, error) || !refuse_newer(options->out, error) ||
         (!g_file_test(json_folder, G_FILE_TEST_IS_DIR) && !make_folder(json_folder, error)))
         return NULL;
-    return store_open(options->out, error);
+    g_autoptr(Store) store = store_open(options->out, error);
+    g_autoptr(GPtrArray) complaints = g_ptr_array_new();
+    bool is_ready =
+        store != NULL && set_damaged_aside(options->arena, options->out, complaints, error);
+
+    write_notes(complaints);
+    return is_ready ? g_steal_pointer(&store) : NULL;
 }
 
 /* Each place gets its copy even if another cannot, as on a full disk. */

@@ -4,6 +4,8 @@
 #include "cli/options.h"
 
 bool write_output(const char *text, GError **error);
+/* To standard error, a line for each. */
+void write_notes(const GPtrArray *notes);
 /* Fails if `path`, where a report goes, is the file of --baseline. It may be NULL. */
 bool spares_baseline(const Options *options, const char *path, GError **error);
 /* Takes --out, and makes the folder of --json. NULL on error. */

@@ -80,6 +80,8 @@ static void read_file(Corpus *corpus, const char *path, const char *text, Target
             "it may include a file from outside the corpus and the system's headers", 1, false);
     else if (!corpus->suite->parse(corpus->arena, &source, cases, &error))
         target_run_add_skip(results, own_name, NULL, error->message, 1, false);
+    else if (cases->len == 0)
+        target_run_add_skip(results, own_name, NULL, "it holds no case", 1, false);
     for (unsigned i = 0; i < cases->len; i++) {
         const ParsedCase *parsed = &g_array_index(cases, ParsedCase, i);
         const char *name =
@@ -162,25 +164,31 @@ const GPtrArray *corpus_cases(const Corpus *corpus)
     return corpus->cases;
 }
 
+/* One that is there already may have been edited, and is the user's now. */
+static bool write_once(const Store *store, const char *name, const char *text, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    const char *inside = JOIN(arena, CORPUS_FOLDER "/", name);
+
+    return g_file_test(store_path(arena, store, inside), G_FILE_TEST_EXISTS) ||
+           store_write(store, inside, text, error);
+}
+
 bool corpus_offer(Corpus *corpus, const Case *subject, GError **error)
 {
     if (!adds_coverage(corpus, subject))
         return true;
     g_autoptr(Arena) arena = arena_new();
     NamedText file = file_of(arena, corpus, subject);
-    const char *name = arena_printf(arena, CORPUS_FOLDER "/%s", file.name);
 
-    /* One that is there already has been edited, and is the user's now. */
-    return g_file_test(store_path(arena, corpus->store, name), G_FILE_TEST_EXISTS) ||
-           store_write(corpus->store, name, file.text, error);
+    return write_once(corpus->store, file.name, file.text, error);
 }
 
 bool corpus_keep_finding(const Store *store, const Finding *finding, GError **error)
 {
-    g_autofree char *name =
-        g_strdup_printf(CORPUS_FOLDER "/%s%s", finding->id, finding_suite(finding)->suffix);
+    g_autofree char *name = g_strconcat(finding->id, finding_suite(finding)->suffix, NULL);
 
-    return store_write(store, name, finding->declaration, error);
+    return write_once(store, name, finding->declaration, error);
 }
 
 const Case *finding_case(Arena *arena, const Suite *suite, const Target *target,

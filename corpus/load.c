@@ -11,6 +11,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 /* An id names a folder, so it must be nothing but a name. */
 #define ID_PATTERN "^[\\w.-]+-[0-9a-f]{8}\\z"
 
+static bool is_id(const char *name)
+{
+    return *name != '.' && g_utf8_validate(name, -1, NULL) &&
+           g_regex_match_simple(ID_PATTERN, name, 0, 0);
+}
+
 typedef struct {
     Arena *arena;
     const char *problem; /* the first */
@@ -177,7 +183,7 @@ static void load_finding(Loader *loader, Run *run, const json_t *item)
         .first_seen_s = json_number_value(json_object_get(item, "first_seen_s")),
     };
 
-    require(loader, g_regex_match_simple(ID_PATTERN, finding.id, 0, 0), "id");
+    require(loader, is_id(finding.id), "id");
     if (loader->problem == NULL && !target_run_finding(run_target(run, finding.target), finding.id))
         target_run_add_finding(run_add_target(run, finding.target), finding);
 }
@@ -269,13 +275,6 @@ static bool check_format(const json_t *json, const char *path, GError **error)
            FAIL(error, ERROR_INPUT, "%s was written by a newer crosscall", path);
 }
 
-bool refuse_newer(const char *path, GError **error)
-{
-    g_autoptr(json_t) json = read_json(path, NULL);
-
-    return check_format(json, path, error);
-}
-
 static bool load_file(Run *run, const char *path, void (*load)(Loader *, Run *, const json_t *),
                       GError **error)
 {
@@ -297,6 +296,57 @@ Run *run_load(const char *path, GError **error)
     return load_file(run, path, load_report, error) ? g_steal_pointer(&run) : NULL;
 }
 
+/* The folder's report and finding.json files. The caller unrefs the array. */
+static GPtrArray *stored_files(Arena *arena, const char *folder)
+{
+    GPtrArray *paths = g_ptr_array_new();
+    const char *findings = JOIN(arena, folder, "/" FINDINGS_FOLDER);
+
+    g_ptr_array_add(paths, (void *)JOIN(arena, folder, "/" REPORT_FILE));
+    for (const char *const *id = list_folder(arena, findings); *id != NULL; id++)
+        if (is_id(*id) && !g_file_test(JOIN(arena, findings, "/", *id), G_FILE_TEST_IS_SYMLINK))
+            g_ptr_array_add(paths, (void *)JOIN(arena, findings, "/", *id, "/" FINDING_FILE));
+    for (unsigned i = paths->len; i-- > 0;)
+        if (!g_file_test(paths->pdata[i], G_FILE_TEST_IS_REGULAR))
+            g_ptr_array_remove_index(paths, i);
+    return paths;
+}
+
+bool refuse_newer(const char *folder, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(GPtrArray) paths = stored_files(arena, folder);
+
+    for (unsigned i = 0; i < paths->len; i++) {
+        g_autoptr(json_t) json = read_json(paths->pdata[i], NULL);
+
+        if (!check_format(json, paths->pdata[i], error))
+            return false;
+    }
+    return true;
+}
+
+bool set_damaged_aside(Arena *arena, const char *folder, GPtrArray *complaints, GError **error)
+{
+    g_autoptr(GPtrArray) paths = stored_files(arena, folder);
+
+    for (unsigned i = 0; i < paths->len; i++) {
+        const char *path = paths->pdata[i];
+        g_autoptr(Run) run = run_new();
+        g_autoptr(GError) damage = NULL;
+
+        if (load_file(run, path, g_str_has_suffix(path, REPORT_FILE) ? load_report : load_finding,
+                      &damage))
+            continue;
+        const char *kept = set_aside(arena, path, error);
+
+        if (kept == NULL)
+            return false;
+        g_ptr_array_add(complaints, (void *)JOIN(arena, damage->message, "; it is kept as ", kept));
+    }
+    return true;
+}
+
 /* The one whose declaration's file is there, or else the default. */
 static const Suite *suite_by_file(Arena *arena, const char *stem)
 {
@@ -316,7 +366,7 @@ Run *run_load_findings(const char *folder, GPtrArray *complaints)
         const char *path = arena_printf(arena, "%s/%s/" FINDING_FILE, findings, *id);
         g_autoptr(GError) error = NULL;
 
-        if (**id == '.' || !g_regex_match_simple(ID_PATTERN, *id, 0, 0) ||
+        if (!is_id(*id) ||
             (g_file_test(path, G_FILE_TEST_EXISTS) && load_file(run, path, load_finding, &error)))
             continue;
         const char *stem = arena_printf(arena, "%s/%s/" DECLARATION_STEM, findings, *id);

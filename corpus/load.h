@@ -15,8 +15,11 @@ static inline const char *stored_suite(const SideFacts *side)
 
 /* NULL on error, which names the file. */
 Run *run_load(const char *path, GError **error);
-/* Fails only if the file is there and has a later format. */
-bool refuse_newer(const char *path, GError **error);
+/* Fails only if the folder's report, or one of its findings, has a later format. */
+bool refuse_newer(const char *folder, GError **error);
+/* Renames those that are damaged, so that a run does not write over them. `complaints` gets a line
+ * for each. */
+bool set_damaged_aside(Arena *arena, const char *folder, GPtrArray *complaints, GError **error);
 
 /* The findings in the folders under findings/, from whichever run. One that has no readable
  * finding.json has only its id, target, suite and declaration; `complaints` gets a line for a

@@ -175,6 +175,16 @@ static bool move(const char *from, const char *to, GError **error)
     return true;
 }
 
+const char *set_aside(Arena *arena, const char *path, GError **error)
+{
+    for (unsigned number = 1;; number++) {
+        const char *kept = arena_printf(arena, "%s.damaged-%u", path, number);
+
+        if (!g_file_test(kept, G_FILE_TEST_EXISTS))
+            return move(path, kept, error) ? kept : NULL;
+    }
+}
+
 bool store_write(const Store *store, const char *name, const char *text, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();

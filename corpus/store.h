@@ -34,6 +34,8 @@ bool store_write_folder(const Store *store, const char *name, const NamedText *f
 bool save_text(const char *path, const char *text, GError **error);
 /* For what can be made again: it does not wait for the disk. */
 bool write_text(const char *path, const char *text, GError **error);
+/* Renames a file to PATH.damaged-N, and returns that. NULL on error. */
+const char *set_aside(Arena *arena, const char *path, GError **error);
 bool make_folder(const char *path, GError **error);
 void remove_tree(const char *path);
 /* For sorting pointers to strings. */
