@@ -1,7 +1,9 @@
 #include "runner/batch/execute.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "runner/toolchain/words.h"
 
@@ -10,21 +12,24 @@ static bool run(const Program *program, Arena *arena, const char *verb, const un
 {
     g_autoptr(Words) command = words_new(program->platform->run);
 
+    if (command->len == 0 && access(program->path, X_OK) != 0 && errno == EACCES)
+        return FAIL(error, ERROR_ENVIRONMENT,
+                    "cannot run %s: its folder may be mounted noexec (set TMPDIR to another)",
+                    program->path);
     WORDS_ADD(command, program->path, verb);
     for (unsigned i = 0; i < count; i++)
         WORDS_ADD(command, arena_printf(arena, "%u", numbers[i]));
     return host_run(program->platform->host, arena, words_argv(command), child, error);
 }
 
-/* Takes in the failures of the cases that were finished, and returns the first that was not. */
-static unsigned read_lines(const Program *program, Arena *arena, const char *output, unsigned next,
+unsigned read_driver_lines(Arena *arena, const char *output, unsigned sides, unsigned next,
                            unsigned end, GArray *const *failures)
 {
     g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(Failure));
     g_auto(GStrv) lines = g_strsplit(output, "\n", 0);
 
     for (char **line = lines; *line != NULL && next < end; line++) {
-        unsigned index = 0, symptom = 0, sides = program->platform->side_count;
+        unsigned index = 0, symptom = 0;
         Failure failure = {0};
         int length = 0;
 
@@ -73,7 +78,7 @@ static bool check_pairs_apart(const Program *program, Arena *arena, unsigned ind
         if (!run(program, arena, "check",
                  (unsigned[]){index, index + 1, failure.caller, failure.callee}, 4, &child, error))
             return false;
-        if (read_lines(program, arena, child.out, index, index + 1, failures) > index)
+        if (read_driver_lines(arena, child.out, count, index, index + 1, failures) > index)
             continue;
         failure.symptom = child.end == CHILD_TIMED_OUT ? SYMPTOM_HANG : SYMPTOM_CRASH;
         failure.detail = arena_printf(arena, "%d", child.end == CHILD_KILLED ? child.code : 0);
@@ -90,7 +95,8 @@ bool program_check(const Program *program, Arena *arena, unsigned first, unsigne
 
         if (!run(program, arena, "check", (unsigned[]){first, end}, 2, &child, error))
             return false;
-        unsigned next = read_lines(program, arena, child.out, first, end, failures);
+        unsigned next = read_driver_lines(arena, child.out, program->platform->side_count, first,
+                                          end, failures);
 
         /* A case is at fault only if it stops a fresh process too. */
         if (next == first &&

@@ -8,6 +8,10 @@ typedef struct {
     const char *path;
 } Program;
 
+/* Takes in the failures of the cases from `next` on that were finished, and returns the first that
+ * was not. */
+unsigned read_driver_lines(Arena *arena, const char *output, unsigned sides, unsigned next,
+                           unsigned end, GArray *const *failures);
 /* Runs the cases from `first` up to `end`, appending each one's Failures to its array in
  * `failures`. A case that kills the process costs no other result. `ran` is by case. */
 bool program_check(const Program *program, Arena *arena, unsigned first, unsigned end,

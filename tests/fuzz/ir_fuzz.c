@@ -1,0 +1,8 @@
+/* Declarations in LLVM IR. */
+#include "tests/fuzz/fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    exercise_parser(&IR_SUITE, data, size);
+    return 0;
+}
