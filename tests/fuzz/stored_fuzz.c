@@ -117,6 +117,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     }
     const char *path = JOIN(arena, folder, "/" FINDING_FOLDER "/" FINDING_FILE);
 
+    /* GLib 2.74 does not truncate a file that it writes in place. */
+    remove_tree(path);
     if (!g_file_set_contents_full(path, (const char *)data, (gssize)size, G_FILE_SET_CONTENTS_NONE,
                                   0600, NULL))
         abort();
