@@ -46,6 +46,15 @@ static uint64_t count_of(const json_t *object, const char *member)
     return (uint64_t)MAX(json_integer_value(json_object_get(object, member)), 0);
 }
 
+/* JSON has no infinity, which arithmetic on a larger number could give. */
+static double seconds_of(Loader *loader, const json_t *object, const char *member)
+{
+    double seconds = json_number_value(json_object_get(object, member));
+
+    require(loader, seconds >= 0 && seconds <= G_MAXUINT32, member);
+    return seconds;
+}
+
 /* The first of `names` if the member is absent. */
 static unsigned choice_of(Loader *loader, const json_t *object, const char *member,
                           const char *const *names)
@@ -180,7 +189,7 @@ static void load_finding(Loader *loader, Run *run, const json_t *item)
         .locations = load_locations(loader, item),
         .location_count = size_of(item, "locations"),
         .occurrences = (unsigned)count_of(item, "occurrences"),
-        .first_seen_s = json_number_value(json_object_get(item, "first_seen_s")),
+        .first_seen_s = seconds_of(loader, item, "first_seen_s"),
     };
 
     require(loader, is_id(finding.id), "id");
@@ -239,7 +248,7 @@ static void load_report(Loader *loader, Run *run, const json_t *report)
     run->has_seed = json_is_integer(json_object_get(report, "seed"));
     run->seed = count_of(report, "seed");
     run->against = optional_text(loader, report, "against");
-    run->elapsed_s = json_number_value(json_object_get(report, "elapsed_s"));
+    run->elapsed_s = seconds_of(loader, report, "elapsed_s");
     run->error = optional_text(loader, report, "error");
     FOR_EACH (item, report, "targets")
         load_target(loader, run, item);

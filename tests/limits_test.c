@@ -123,6 +123,15 @@ TEST(a_run_writes_over_nothing_that_is_damaged_or_newer)
     assert_string_equal(read_file(kept), "void f(");
 }
 
+TEST(a_time_that_overflows_is_damage)
+{
+    run_shell("mkdir shard");
+    write_file("shard/report.json",
+               "{\"format\": 1, \"targets\": [], \"findings\": [], \"elapsed_s\": 1e308}");
+    expect_error(CROSSCALL("merge", "shard", "--out", "out"), 2,
+                 "shard/report.json is damaged: \"elapsed_s\"");
+}
+
 /* As a crash of the machine leaves one. */
 TEST(a_corpus_file_of_zeros_is_named)
 {
@@ -197,6 +206,7 @@ int main(void)
         PROGRAM_TEST(shared_types_do_not_expand_in_any_command),
         PROGRAM_TEST(nested_arrays_and_pointers_do_not_expand),
         PROGRAM_TEST(a_run_writes_over_nothing_that_is_damaged_or_newer),
+        PROGRAM_TEST(a_time_that_overflows_is_damage),
         PROGRAM_TEST(a_corpus_file_of_zeros_is_named),
         PROGRAM_TEST(a_compiler_that_never_works),
         PROGRAM_TEST(a_compiler_that_vanishes_is_no_finding),
