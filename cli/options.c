@@ -14,7 +14,7 @@ enum { MAX_JOBS = 1024, MAX_SHARDS = 1000000, DEFAULT_MEMORY_GIB = 4 };
 typedef struct {
     char **targets, **compilers, **runs, **links, **includes, **defines, **without, **runtimes;
     char *jobs, *timeout, *memory, *out, *json, *only, *variant, *types, *count, *time, *seed,
-        *suite, *guide, *shard, *baseline, *against;
+        *suite, *guide, *shard, *baseline, *against, *convention;
     gboolean no_reduce, no_shipped_corpus, selectors;
 } Typed;
 
@@ -53,6 +53,9 @@ static void add_entries(Arena *arena, GOptionContext *context, const Command *co
         {OPTIONS_GENERATOR,
          {"without", 0, 0, MANY, &typed->without,
           "Leave features out, such as varargs or bit-fields", "FEATURE,..."}},
+        {OPTIONS_GENERATOR,
+         {"convention", 0, 0, ONE, &typed->convention,
+          "The target's own (default), or Microsoft x64 through ms_abi", "default|ms"}},
         {OPTIONS_SUITE,
          {"suite", 0, 0, ONE, &typed->suite, "What to test (default call: C function calls)",
           arena_strdup(arena, suites)}},
@@ -141,10 +144,10 @@ static void typed_clear(Typed *typed)
 {
     char **lists[] = {typed->targets,  typed->compilers, typed->runs,    typed->links,
                       typed->includes, typed->defines,   typed->without, typed->runtimes};
-    char *words[] = {typed->jobs,  typed->timeout, typed->memory,   typed->out,
-                     typed->json,  typed->only,    typed->variant,  typed->types,
-                     typed->count, typed->time,    typed->seed,     typed->suite,
-                     typed->guide, typed->shard,   typed->baseline, typed->against};
+    char *words[] = {typed->jobs,    typed->timeout,   typed->memory, typed->out,   typed->json,
+                     typed->only,    typed->variant,   typed->types,  typed->count, typed->time,
+                     typed->seed,    typed->suite,     typed->guide,  typed->shard, typed->baseline,
+                     typed->against, typed->convention};
 
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_strfreev(lists[i]);
@@ -239,12 +242,48 @@ static bool read_features(const Typed *typed, FeatureSet *allowed, GError **erro
         return false;
     *allowed = features_of_dialect((Dialect)dialect);
     for (Feature each = 0; each < FEATURE_COUNT; each++)
-        features[each] = feature_name(each);
+        features[each] = FEATURE_BIT(each) & CONVENTION_FEATURES ? NULL : feature_name(each);
     for (char **name = names; *name != NULL; name++) {
         if (!read_choice("--without", g_strstrip(*name), features, &feature, error))
             return false;
         *allowed &= ~FEATURE_BIT(feature);
     }
+    return true;
+}
+
+static const char *const *targets_with(Arena *arena, Convention convention)
+{
+    g_autoptr(Words) names = words_new((const char *const[]){NULL});
+
+    for (const Target *const *target = TARGETS; *target != NULL; target++)
+        if (target_has_convention(*target, convention))
+            WORDS_ADD(names, (*target)->name);
+    return keep(arena, (char **)names->pdata);
+}
+
+/* With no --target, another convention than the default chooses the targets that have it. */
+static bool read_convention(const char *text, Options *options, GError **error)
+{
+    const char *names[CONVENTION_COUNT + 1] = {NULL};
+    Wishes *wishes = &options->wishes;
+    unsigned convention = CONVENTION_DEFAULT;
+
+    for (Convention each = 0; each < CONVENTION_COUNT; each++)
+        names[each] = convention_name(each);
+    if (!read_choice("--convention", text, names, &convention, error))
+        return false;
+    if (convention == CONVENTION_DEFAULT)
+        return true;
+    if (wishes->suite != &CALL_SUITE)
+        return FAIL(error, ERROR_INPUT, "--convention %s does not go with --suite %s", text,
+                    wishes->suite->name);
+    if (wishes->targets == NULL)
+        wishes->targets = targets_with(options->arena, convention);
+    for (const char *const *name = wishes->targets; *name != NULL; name++)
+        if (target_find(*name) == NULL || !target_has_convention(target_find(*name), convention))
+            return FAIL(error, ERROR_INPUT, "--convention %s does not go with --target %s", text,
+                        *name);
+    options->fuzzing.allowed |= convention_features(convention);
     return true;
 }
 
@@ -316,7 +355,8 @@ static bool interpret(Arena *arena, const Typed *typed, Options *options, GError
         read_suite(typed->suite, &options->wishes.suite, error) &&
         read_choice("--guide", typed->guide, ARGV("libfuzzer", "none"), &guide, error) &&
         read_shard(typed->shard, &options->fuzzing, error) &&
-        read_features(typed, &options->fuzzing.allowed, error);
+        read_features(typed, &options->fuzzing.allowed, error) &&
+        read_convention(typed->convention, options, error);
 
     options->fuzzing.is_guided = guide == 0;
     options->wishes.is_iso_only = features_dialect(options->fuzzing.allowed) == DIALECT_ISO;

@@ -6,7 +6,8 @@
  *   cases:  count, then for each   value_count, and for each value
  *                                  type slot wide_slot narrowing path_length path...;
  *                                  then quiz_count, and for each quiz
- *                                  needs given answer_count, and for each answer: bytes mask
+ *                                  needs given answer_count, and for each answer: bytes mask;
+ *                                  then its convention
  * A type is its index plus one; 0 is void for a value, and a bit-field for a field. Value 0 is
  * the result. A value is sent from `crosscall_in + slot` and received at `crosscall_out + slot`.
  * Those addresses are also the symbols `crosscall_in_SLOT` and `crosscall_out_SLOT`.

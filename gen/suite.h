@@ -186,8 +186,8 @@ typedef struct {
                           const Case *parent, const Case *donor);
     /* Guide. Appends to `coverage`. */
     void (*cover)(Scope scope, const Case *subject, Coverage *coverage);
-    /* Engine. Adds one to each of the ABI's rules that the case exercises, numbered as by abi_rule.
-     */
+    /* Engine. Adds one to each of the ABI's rules that the case exercises, numbered as by abi_rule
+     * from MAX_ABI_RULES times the ABI's Convention. */
     void (*count_rules)(Scope scope, const Case *subject, uint64_t *counts);
     /* Guide. As bytes for libFuzzer, without names. They are never stored. False if they do not
      * fit. */

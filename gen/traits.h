@@ -9,9 +9,11 @@ typedef struct {
     uint64_t shapes; /* the suite's own */
 } Traits;
 
+/* What fails under one convention says nothing of another. */
 static inline bool traits_include(Traits traits, Traits wanted)
 {
-    return !(wanted.features & ~traits.features) && !(wanted.shapes & ~traits.shapes);
+    return !((wanted.features ^ traits.features) & CONVENTION_FEATURES) &&
+           !(wanted.features & ~traits.features) && !(wanted.shapes & ~traits.shapes);
 }
 
 typedef struct {

@@ -61,7 +61,7 @@ void append_explanation(GString *out, Scope scope, const Signature *signature)
     g_autoptr(Layouts) layouts = layouts_new(scope.target);
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(Row));
     g_autoptr(GPtrArray) notes = g_ptr_array_new();
-    Explanation explanation = {arena, scope.target->abi, rows, notes};
+    Explanation explanation = {arena, target_abi(scope.target, signature->convention), rows, notes};
     const Placement *placement = abi_place(arena, layouts, scope.variant, signature);
     const char *unsettled = NULL;
 
@@ -78,8 +78,8 @@ void append_explanation(GString *out, Scope scope, const Signature *signature)
     }
     const char *heading =
         scope.target->variant_count > 1
-            ? arena_printf(arena, "%s (%s)", scope.target->abi->name, scope.variant->name)
-            : scope.target->abi->name;
+            ? arena_printf(arena, "%s (%s)", explanation.abi->name, scope.variant->name)
+            : explanation.abi->name;
 
     append_table(out,
                  &(Table){(const char *const[]){heading, "rules"}, 2,

@@ -43,9 +43,11 @@ static const char *title_in(const Suite *suite, Feature feature)
 static void append_features(GString *out, const Suite *suite, FeatureSet features)
 {
     const char *titles[TITLE_FEATURES];
+    FeatureSet convention = features & CONVENTION_FEATURES;
     unsigned count = 0;
 
-    features &= ~(HAS(FLOATS) | HAS(TYPED_BIT_FIELDS) | features_foundations(features));
+    features &=
+        ~(convention | HAS(FLOATS) | HAS(TYPED_BIT_FIELDS) | features_foundations(features));
     if (features & HAS(FLEXIBLE_ARRAYS))
         features &= ~HAS(ARRAYS);
     if (features != HAS(STRUCTS))
@@ -55,6 +57,8 @@ static void append_features(GString *out, const Suite *suite, FeatureSet feature
         titles[count++] = title_in(suite, features_rarest(features));
     g_string_append(out, count > 0 ? " with " : "");
     append_list(out, titles, count);
+    if (convention != 0)
+        APPEND(out, " under ", title_in(suite, features_rarest(convention)));
 }
 
 static const FailingPair *first_pair_of_two(const Finding *finding)

@@ -62,6 +62,7 @@ static const struct {
     [FEATURE_ATOMIC] = {"atomic", "_Atomic", DIALECT_ISO},
     [FEATURE_NESTED_FLEXIBLE] = {"nested-flexible", "a flexible array in a member or element",
                                  DIALECT_GNU},
+    [FEATURE_MS_ABI] = {"ms-abi", "ms_abi", DIALECT_GNU},
 };
 
 const char *feature_name(Feature feature)
@@ -81,15 +82,16 @@ FeatureSet features_of_dialect(Dialect dialect)
     for (Feature feature = 0; feature < FEATURE_COUNT; feature++)
         if (FEATURES[feature].dialect <= dialect)
             features |= FEATURE_BIT(feature);
-    return features;
+    return features & ~CONVENTION_FEATURES;
 }
 
 Dialect features_dialect(FeatureSet features)
 {
     Dialect dialect = DIALECT_ISO;
 
-    while (features & ~features_of_dialect(dialect))
-        dialect++;
+    for (Feature feature = 0; feature < FEATURE_COUNT; feature++)
+        if (features & FEATURE_BIT(feature) && FEATURES[feature].dialect > dialect)
+            dialect = FEATURES[feature].dialect;
     return dialect;
 }
 

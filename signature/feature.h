@@ -58,6 +58,7 @@ typedef enum {
     FEATURE_TRANSPARENT_UNIONS,
     FEATURE_ATOMIC,
     FEATURE_NESTED_FLEXIBLE,
+    FEATURE_MS_ABI,
     FEATURE_COUNT
 } Feature;
 
@@ -71,6 +72,9 @@ typedef uint64_t FeatureSet;
     (HAS(FLOATS) | HAS(STRUCTS) | HAS(POINTERS) | HAS(FUNCTION_POINTERS) | HAS(ARRAYS) |           \
      HAS(BOOL) | HAS(UNIONS) | HAS(TYPED_BIT_FIELDS))
 
+/* Those of a whole signature, which `--convention` chooses. They are in no dialect's set. */
+#define CONVENTION_FEATURES HAS(MS_ABI)
+
 /* The values of `--types`; each includes those before it. */
 typedef enum { DIALECT_ISO, DIALECT_GNU, DIALECT_ALL } Dialect;
 
@@ -80,7 +84,7 @@ const char *feature_name(Feature feature);
 const char *feature_title(Feature feature);
 
 FeatureSet features_of_dialect(Dialect dialect);
-/* The smallest dialect that has all of `features`. */
+/* The smallest dialect in which all of `features` can be written. */
 Dialect features_dialect(FeatureSet features);
 /* The more general features that these are forms of, or act on. */
 FeatureSet features_foundations(FeatureSet features);

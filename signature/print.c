@@ -291,7 +291,8 @@ const char *printer_function(Printer *printer, const Signature *signature, const
 
     g_string_prepend(text, declarator);
     g_string_append(text, signature->is_variadic ? ", ...)" : ")");
-    return printer_declaration(printer, signature->values[RESULT].type, text->str);
+    return JOIN(printer->scratch, convention_attribute(signature->convention),
+                printer_declaration(printer, signature->values[RESULT].type, text->str));
 }
 
 void printer_signature(Printer *printer, const Signature *signature)

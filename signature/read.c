@@ -283,10 +283,16 @@ static void read_form(const Functions *functions, Declaration *declaration)
     }
 }
 
-/* libclang has no name for SPIR's. */
-static enum CXCallingConv default_convention(const Source *source)
+/* False if it is none that we know. */
+static bool read_convention(const Source *source, CXType function, Convention *convention)
 {
-    return g_str_has_prefix(source->triple, "spir") ? CXCallingConv_Unexposed : CXCallingConv_C;
+    enum CXCallingConv found = clang_getFunctionTypeCallingConv(function);
+    /* libclang has no name for SPIR's. */
+    enum CXCallingConv usual =
+        g_str_has_prefix(source->triple, "spir") ? CXCallingConv_Unexposed : CXCallingConv_C;
+
+    *convention = found == CXCallingConv_Win64 ? CONVENTION_MS : CONVENTION_DEFAULT;
+    return found == usual || *convention != CONVENTION_DEFAULT;
 }
 
 static Declaration read_function(Reader *reader, const Functions *functions,
@@ -303,8 +309,8 @@ static Declaration read_function(Reader *reader, const Functions *functions,
         .is_variadic = type.kind == CXType_FunctionProto && clang_isFunctionTypeVariadic(type),
     };
 
-    if (clang_getFunctionTypeCallingConv(type) != default_convention(functions->source))
-        return (Declaration){name, NULL, "its calling convention is not the target's default"};
+    if (!read_convention(functions->source, type, &signature.convention))
+        return (Declaration){name, NULL, UNKNOWN_CONVENTION};
     g_array_append_val(values, result);
     reader->call_bytes = 0;
     if (result.type == NULL || !append_parameters(reader, function, values))

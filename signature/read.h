@@ -4,6 +4,8 @@
 #include "signature/outline.h"
 #include "signature/signature.h"
 
+#define UNKNOWN_CONVENTION "its calling convention is not one that crosscall knows on this target"
+
 typedef struct {
     const char *path; /* a file, or just a name for `text` */
     const char *text; /* NULL to read the file */

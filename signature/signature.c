@@ -2,7 +2,8 @@
 
 FeatureSet signature_features(const Signature *signature)
 {
-    FeatureSet features = signature->is_variadic ? HAS(VARARGS) : 0;
+    FeatureSet features =
+        convention_features(signature->convention) | (signature->is_variadic ? HAS(VARARGS) : 0);
 
     for (unsigned i = 0; i < signature->value_count; i++)
         features |= signature->values[i].type->features;

@@ -1,6 +1,7 @@
 /* One function type, with the arguments that a call passes in place of its `...`. */
 #pragma once
 
+#include "signature/convention.h"
 #include "signature/form.h"
 #include "signature/type.h"
 
@@ -23,6 +24,7 @@ typedef struct {
     unsigned first_variadic; /* value_count if there is none */
     bool is_variadic;
     Form form;
+    Convention convention;
 } Signature;
 
 FeatureSet signature_features(const Signature *signature);

@@ -8,7 +8,7 @@ const VarargSpellings DEFAULT_VARARGS = {"__builtin_va_list", "__builtin_va_star
 const Placement *abi_place(Arena *arena, Layouts *layouts, const Variant *variant,
                            const Signature *signature)
 {
-    const Abi *abi = layouts_target(layouts)->abi;
+    const Abi *abi = target_abi(layouts_target(layouts), signature->convention);
     Placement *placement = ARENA_NEW(arena, Placement, 1);
 
     placement->arena = arena;
@@ -32,6 +32,13 @@ const Placement *abi_place(Arena *arena, Layouts *layouts, const Variant *varian
             placement->silence = value->silence;
     }
     return placement;
+}
+
+Cursor abi_argument_registers(const Target *target, Convention convention)
+{
+    if (target->other_abis[convention] != NULL)
+        return target->other_abis[convention]->arguments;
+    return (Cursor){.general = target->general_arguments, .vector = target->vector_arguments};
 }
 
 unsigned abi_rule_count(const Abi *abi)
@@ -92,12 +99,23 @@ void abi_emit_prelude(GString *out)
         [FAULT_VECTOR_COUNT] = "VECTOR_COUNT",     [FAULT_RESULT_POINTER] = "RESULT_POINTER",
         [FAULT_FLOAT_STACK] = "FLOAT_STACK",       [FAULT_CONTROL_STATE] = "CONTROL_STATE",
         [FAULT_EXTENSION] = "EXTENSION",
+        [FAULT_FLOAT_COPY] = "FLOAT_COPY",
     };
 
     for (Fault fault = 0; fault < FAULT_COUNT; fault++)
         emit(out, ".set FAULT_%s, %u", NAMES[fault], 1U << fault);
     emit(out, ".section .note.GNU-stack, \"\", %%progbits");
     emit(out, ".text");
+}
+
+void abi_emit_runtime(GString *out, const Target *target, FeatureSet features)
+{
+    for (Convention convention = 0; convention < CONVENTION_COUNT; convention++) {
+        const Abi *abi = target_abi(target, convention);
+
+        if (abi != NULL && !(convention_features(convention) & ~features))
+            g_string_append(out, abi->runtime);
+    }
 }
 
 void emit(GString *out, const char *format, ...)

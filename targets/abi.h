@@ -1,4 +1,7 @@
-/* What the engine knows of one calling convention. Each lives in its target's folder. */
+/* What the engine knows of one calling convention. Each lives in a folder of its own.
+ *
+ * One of a target's `other_abis` has the registers of its `abi`, and adds to that one's runtime and
+ * probe. It needs no `omits`, `jump` or rules of layout. */
 #pragma once
 
 #include "targets/fault.h"
@@ -37,15 +40,17 @@ typedef struct {
     const char *list, *start, *arg, *end;
 } VarargSpellings;
 
+enum { MAX_ABI_RULES = 8 * sizeof(RuleSet) + LAYOUT_RULE_COUNT };
+
 struct Abi {
     const char *name;
-    const char *attribute; /* that selects it in C; empty for the target's default */
     const VarargSpellings *varargs;
     const Rules *rules;
     /* The general registers come first, and first of those the result's hidden pointer. */
     const Register *registers;
     unsigned register_count;
     unsigned general_register_count;
+    Cursor arguments; /* how many go in registers, in one of `other_abis` */
 
     /* Why the document has no place for this type (its parts aside), or NULL. */
     const char *(*omits)(Layouts *layouts, const Type *type);
@@ -56,8 +61,9 @@ struct Abi {
     /* Each appends the body of one function. The caller calls through `crosscall_callee`. */
     void (*emit_caller)(GString *out, const Placement *placement, const Slot *slots);
     void (*emit_callee)(GString *out, const Placement *placement, const Slot *slots);
-    const char *runtime; /* assembly: `crosscall_guard`, and what emitted code calls */
-    const char *probe;   /* assembly: `crosscall_probe_call` and `crosscall_probe_callee` */
+    const char *runtime;      /* assembly: `crosscall_guard`, and what emitted code calls */
+    const char *probe;        /* assembly: `crosscall_probe_call` and `crosscall_probe_callee` */
+    const char *probe_callee; /* what stands in for the latter, in one of `other_abis` */
     const char *jump; /* assembly, in one line: to `crosscall_callee`, with the arguments intact */
 };
 
@@ -65,6 +71,8 @@ extern const VarargSpellings DEFAULT_VARARGS;
 
 const Placement *abi_place(Arena *arena, Layouts *layouts, const Variant *variant,
                            const Signature *signature);
+/* How many arguments of each kind go in registers. */
+Cursor abi_argument_registers(const Target *target, Convention convention);
 /* The rules of placement and then of layout, in one numbering. */
 unsigned abi_rule_count(const Abi *abi);
 const char *abi_rule(const Abi *abi, unsigned number);
@@ -80,5 +88,7 @@ const char *bytes_name(Arena *arena, const char *value, uint64_t offset, uint64_
 
 /* What every assembly file of the engine starts with. */
 void abi_emit_prelude(GString *out);
+/* The runtime of the target's default ABI, and of each other whose feature is among these. */
+void abi_emit_runtime(GString *out, const Target *target, FeatureSet features);
 /* Appends a line of assembly, indented. */
 void emit(GString *out, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -17,6 +17,16 @@ const Target *target_find(const char *name)
     return *target;
 }
 
+const Abi *target_abi(const Target *target, Convention convention)
+{
+    return convention == CONVENTION_DEFAULT ? target->abi : target->other_abis[convention];
+}
+
+bool target_has_convention(const Target *target, Convention convention)
+{
+    return convention == CONVENTION_DEFAULT || target_abi(target, convention) != NULL;
+}
+
 Target target_received(const Target *copy, const char *name)
 {
     Target target = *copy;

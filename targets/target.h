@@ -1,6 +1,7 @@
-/* A target is a row of facts, with the ABI that the engine knows for it, if any. */
+/* A target is a row of facts, with the ABIs that the engine knows for it, if any. */
 #pragma once
 
+#include "signature/convention.h"
 #include "signature/type.h"
 
 enum { TARGET_NAME_BYTES = 64 };
@@ -39,7 +40,10 @@ typedef struct {
     bool is_big_endian;
     bool is_spirv; /* its code is checked, and translated to run on the host */
 
-    const Abi *abi; /* NULL: compilers are only compared with each other */
+    /* That of a plain declaration, which also rules every layout. NULL: compilers are only
+     * compared with each other. */
+    const Abi *abi;
+    const Abi *other_abis[CONVENTION_COUNT]; /* those that an attribute selects */
 } Target;
 
 /* NULL-terminated. */
@@ -56,5 +60,9 @@ extern const Variant BASE_VARIANT;
 
 /* By name or triple; NULL if it is not listed. */
 const Target *target_find(const char *name);
+/* NULL if the engine has none. */
+const Abi *target_abi(const Target *target, Convention convention);
+/* Every target has the default, with or without an engine. */
+bool target_has_convention(const Target *target, Convention convention);
 /* An unlisted target that was copied from another process, without its pointers into that one. */
 Target target_received(const Target *copy, const char *name);

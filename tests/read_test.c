@@ -99,7 +99,7 @@ TEST(what_cannot_be_tested_has_a_reason)
 {
     expect_refusal("struct s; void f(struct s);", "struct s is incomplete");
     expect_refusal("void f(struct { char a[1 << 20]; });", "larger than the limit");
-    expect_refusal("__attribute__((ms_abi)) void f(int);", "calling convention");
+    expect_refusal("__attribute__((preserve_most)) void f(int);", "calling convention");
     expect_refusal("#pragma ms_struct on\nvoid f(struct { int a : 1; });", "pragma");
 }
 

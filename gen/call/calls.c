@@ -5,6 +5,15 @@ enum { PRESSURE_VALUES = 34 };
 
 const VarargSpellings STANDARD_VARARGS = {"va_list", "va_start", "va_arg", "va_end"};
 
+const VarargSpellings *call_varargs(const Target *target, const Signature *signature, Syntax syntax)
+{
+    const Abi *abi = target_abi(target, signature->convention);
+
+    if (syntax == SYNTAX_STANDARD && signature->convention == CONVENTION_DEFAULT)
+        return &STANDARD_VARARGS;
+    return abi ? abi->varargs : &DEFAULT_VARARGS;
+}
+
 static bool is_narrow_itself(const Operands *operands)
 {
     return operands->narrow->narrowing != NARROW_NONE && operands->narrow->depth == 0;

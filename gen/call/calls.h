@@ -27,6 +27,10 @@ typedef struct {
 /* From <stdarg.h>. */
 extern const VarargSpellings STANDARD_VARARGS;
 
+/* The standard ones serve only the default convention. */
+const VarargSpellings *call_varargs(const Target *target, const Signature *signature,
+                                    Syntax syntax);
+
 /* Appends a definition, from its result type on. */
 void append_callee(const CallText *call, const char *name);
 /* Appends statements that call the expression `callee`. */

@@ -132,6 +132,7 @@ static void code_draft(Coder *coder, Draft *draft)
     CODE(coder, draft->count, G_N_ELEMENTS(draft->types));
     CODE(coder, draft->first_variadic, draft->count);
     CODE(coder, draft->form, FORM_COUNT - 1);
+    CODE(coder, draft->convention, CONVENTION_COUNT - 1);
     coder->has_failed |= draft->count == 0 || draft->first_variadic == FIRST_ARGUMENT;
     for (unsigned i = 0; i < draft->count; i++)
         draft->types[i] = code_type(coder, draft->types[i], 0);
@@ -154,5 +155,6 @@ const Case *call_decode(Arena *arena, const Target *target, const Code *code, co
     Draft draft = {.count = 0};
 
     code_draft(&coder, &draft);
+    coder.has_failed |= !target_has_convention(target, draft.convention);
     return coder.has_failed ? NULL : case_of(draft_finish(arena, &draft, name));
 }

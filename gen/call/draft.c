@@ -28,7 +28,7 @@ void draft_add_values(Draft *draft, const Signature *signature, unsigned first, 
 
 Draft draft_of(const Signature *signature)
 {
-    Draft draft = {.form = signature->form};
+    Draft draft = {.form = signature->form, .convention = signature->convention};
 
     draft_add_values(&draft, signature, RESULT, signature->value_count);
     if (signature->is_variadic)
@@ -40,16 +40,15 @@ void draft_add_fillers(Arena *arena, Draft *draft, const Target *target, Cursor 
 {
     /* No alignment that matters to a place on the stack is above 64. */
     unsigned slots = (unsigned)((to.stack_bytes - from.stack_bytes) % 64 / target->word_bytes);
+    Cursor registers = abi_argument_registers(target, draft->convention);
 
     draft_add(draft, type_scalar(SCALAR_LONG), to.general - from.general);
     draft_add(draft, type_scalar(SCALAR_DOUBLE), to.vector - from.vector);
     if (slots == 0)
         return;
-    if (to.general >= target->general_arguments || to.vector >= target->vector_arguments) {
-        draft_add(
-            draft,
-            type_scalar(to.general >= target->general_arguments ? SCALAR_LONG : SCALAR_DOUBLE),
-            slots);
+    if (to.general >= registers.general || to.vector >= registers.vector) {
+        draft_add(draft, type_scalar(to.general >= registers.general ? SCALAR_LONG : SCALAR_DOUBLE),
+                  slots);
         return;
     }
     /* With registers free, only a struct too large for them gets there. */
@@ -71,7 +70,8 @@ const Signature *draft_finish(Arena *arena, const Draft *draft, const char *name
                            draft->count,
                            draft->first_variadic ? draft->first_variadic : draft->count,
                            draft->first_variadic != 0,
-                           draft->form};
+                           draft->form,
+                           draft->convention};
 
     for (unsigned i = 0; i < draft->count; i++) {
         values[i].type =

@@ -8,6 +8,7 @@ typedef struct {
     unsigned count;
     unsigned first_variadic; /* 0 while there is no `...` */
     Form form;
+    Convention convention;
 } Draft;
 
 Draft draft_of(const Signature *signature);

@@ -7,7 +7,7 @@ static void emit_functions(GString *out, Layouts *layouts, const Variant *varian
                            const ScriptCase *subject, unsigned index)
 {
     g_autoptr(Arena) arena = arena_new();
-    const Abi *abi = layouts_target(layouts)->abi;
+    const Abi *abi = target_abi(layouts_target(layouts), subject->signature->convention);
     const Placement *placement = abi_place(arena, layouts, variant, subject->signature);
     Slot *slots = ARENA_NEW(arena, Slot, placement->value_count);
 

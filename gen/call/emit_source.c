@@ -18,8 +18,8 @@ typedef struct {
     Printer *printer;
     const Script *script;
     const Part *part;
-    bool *has_type, *has_reader;
-    GHashTable *objects;  /* their names */
+    bool *has_type;
+    GHashTable *objects;  /* the names of those, and of the shared readers, so far */
     CallText *calls;      /* by case */
     const char **callers; /* by case */
     const char **called;  /* by case: what its caller calls, or NULL for a pointer to the callee */
@@ -42,7 +42,8 @@ static const char *in_buffer(Writer *writer, const char *type, const char *buffe
 }
 
 /* va_arg is much code. Unless it is optimised, that of a plain scalar is the same everywhere. */
-static const char *shared_reader(Writer *writer, const VarargSpellings *varargs, TypeId id)
+static const char *shared_reader(Writer *writer, const VarargSpellings *varargs,
+                                 Convention convention, TypeId id)
 {
     const Type *type = writer->script->types[id - 1].type;
 
@@ -51,20 +52,20 @@ static const char *shared_reader(Writer *writer, const VarargSpellings *varargs,
         type->features & ~ORDINARY_FEATURES)
         return NULL;
     const char *spelling = printer_type(writer->printer, type);
-    const char *name = JOIN(writer->arena, "next", arena_number(writer->arena, id));
+    const char *name =
+        JOIN(writer->arena, "next", arena_number(writer->arena, id), convention_name(convention));
 
-    if (!writer->has_reader[id - 1])
+    if (g_hash_table_add(writer->objects, (void *)name))
         g_string_append_printf(writer->out, "static %s %s(%s *more) { return %s(*more, %s); }\n",
                                spelling, name, varargs->list, varargs->arg, spelling);
-    writer->has_reader[id - 1] = true;
     return name;
 }
 
 static CallText prepare_call(Writer *writer, const ScriptCase *subject)
 {
     const Signature *signature = subject->signature;
-    const Abi *abi = writer->script->target->abi;
-    const VarargSpellings *builtins = abi ? abi->varargs : &DEFAULT_VARARGS;
+    const VarargSpellings *varargs =
+        call_varargs(writer->script->target, signature, writer->part->syntax);
     Operands *operands = ARENA_NEW(writer->arena, Operands, signature->value_count);
 
     for (unsigned i = 0; i < signature->value_count; i++) {
@@ -82,19 +83,14 @@ static CallText prepare_call(Writer *writer, const ScriptCase *subject)
                 in_buffer(writer, narrow->wide_type, "out", value->wide_slot);
         }
         if (i >= signature->first_variadic)
-            operands[i].reader = shared_reader(writer, builtins, value->type);
+            operands[i].reader = shared_reader(writer, varargs, signature->convention, value->type);
         else if (value->is_bulky && writer->part->syntax == SYNTAX_GNU)
             operands[i].copier = "copy";
     }
     if (subject->result != NULL)
         operands[RESULT].sent = subject->result;
-    return (CallText){writer->out,
-                      writer->arena,
-                      writer->printer,
-                      NAMES_OURS,
-                      writer->part->syntax == SYNTAX_GNU ? builtins : &STANDARD_VARARGS,
-                      signature,
-                      operands};
+    return (CallText){writer->out, writer->arena, writer->printer, NAMES_OURS,
+                      varargs,     signature,     operands};
 }
 
 static const char *field_name(Writer *writer, const ScriptType *record, unsigned field)
@@ -388,7 +384,6 @@ void call_emit_source(GString *out, const Script *script, const Part *part)
                      printer,
                      script,
                      part,
-                     ARENA_NEW(arena, bool, script->type_count),
                      ARENA_NEW(arena, bool, script->type_count),
                      objects,
                      ARENA_NEW(arena, CallText, script->case_count),

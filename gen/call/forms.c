@@ -31,14 +31,14 @@ static void add_unused(Parameters *list, Scalar scalar, uint64_t count)
 }
 
 /* A compiler makes a tail call only if the stack arguments fit where the function's own were. */
-static void make_room(Parameters *list, const Target *target, const Placement *placement)
+static void make_room(Parameters *list, const Target *target, Cursor registers,
+                      const Placement *placement)
 {
     uint64_t words = round_up(placement->used.stack_bytes, 16) / target->word_bytes;
 
     if (words > 0 && words <= MAX_ROOM_WORDS)
         add_unused(list, SCALAR_LONG,
-                   target->general_arguments - placement->values[FIRST_ARGUMENT].before.general +
-                       words);
+                   registers.general - placement->values[FIRST_ARGUMENT].before.general + words);
 }
 
 /* Uses up the registers that the call does, if a value is on the stack for want of one. */
@@ -60,8 +60,8 @@ Tail begin_tail(const CallText *call, const Target *target, const char *name)
     const Signature *signature = call->signature;
     g_autoptr(Layouts) layouts = layouts_new(target);
     const Placement *placement = place_or_guess(arena, layouts, target->variants, signature);
-    unsigned most = signature->value_count + target->general_arguments + target->vector_arguments +
-                    MAX_ROOM_WORDS;
+    Cursor registers = abi_argument_registers(target, signature->convention);
+    unsigned most = signature->value_count + registers.general + registers.vector + MAX_ROOM_WORDS;
     Parameters list = {arena, ARENA_NEW(arena, Value, most), ARENA_NEW(arena, Operands, most), 0};
     Signature *outer = ARENA_NEW(arena, Signature, 1);
     Operands *inner = ARENA_DUP(arena, Operands, call->operands, signature->value_count);
@@ -69,10 +69,10 @@ Tail begin_tail(const CallText *call, const Target *target, const char *name)
 
     add_parameter(&list, signature->values[RESULT].type, call->operands[RESULT]);
     if (signature->form == FORM_TAIL)
-        make_room(&list, target, placement);
+        make_room(&list, target, registers, placement);
     else
         use_registers(&list, placement);
-    *outer = (Signature){.name = name, .values = list.values};
+    *outer = (Signature){.name = name, .values = list.values, .convention = signature->convention};
     for (unsigned i = FIRST_ARGUMENT; i < signature->value_count; i++) {
         if (signature->form == FORM_TAIL || !placement_is_on_stack(&placement->values[i]))
             continue;

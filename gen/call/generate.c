@@ -40,13 +40,14 @@ static unsigned edge(Generator *generator, unsigned registers)
 /* Scalars up to an edge, a few types of interest, then scalars that expose a wasted register. */
 static unsigned aim_arguments(Generator *generator, Draft *draft)
 {
-    const Target *target = layouts_target(generator->layouts);
+    Cursor registers =
+        abi_argument_registers(layouts_target(generator->layouts), draft->convention);
     bool has_floats = generator->allowed & HAS(FLOATS);
 
     if (random_chance(&generator->random, 55)) {
-        draft_add(draft, type_scalar(SCALAR_LONG), edge(generator, target->general_arguments));
+        draft_add(draft, type_scalar(SCALAR_LONG), edge(generator, registers.general));
         draft_add(draft, type_scalar(SCALAR_DOUBLE),
-                  has_floats ? edge(generator, target->vector_arguments) : 0);
+                  has_floats ? edge(generator, registers.vector) : 0);
     }
     unsigned first = draft->count;
 
@@ -78,7 +79,7 @@ const Case *call_generate(Arena *arena, const Target *target, FeatureSet allowed
     g_autoptr(Layouts) layouts = layouts_new(target);
     Generator generator = {arena, layouts, random_stream(seed, 2 * index), allowed & ~target->lacks,
                            0};
-    Draft draft = {.count = 0};
+    Draft draft = {.convention = features_convention(allowed)};
 
     generator.mix =
         choose_mix(random_stream(seed, 2 * (index / CASES_PER_MIX) + 1), generator.allowed);

@@ -107,13 +107,14 @@ static RuleSet rules_at_stake(Arena *arena, const Evidence *evidence, const Fail
 
 const char *call_broken_rule(Arena *arena, const Evidence *evidence, const Failure *failure)
 {
-    const Abi *abi = evidence->target->abi;
+    const Abi *abi = target_abi(evidence->target, signature_of(evidence->subject)->convention);
 
     if (symptom_is_fault(failure->symptom))
         return abi->rules->faults[failure->symptom - SYMPTOM_FAULT];
     switch (failure->symptom) {
     case SYMPTOM_LAYOUT:
-        return abi->rules->layout[layout_rule(arena, signature_of(evidence->subject), failure)];
+        return evidence->target->abi->rules
+            ->layout[layout_rule(arena, signature_of(evidence->subject), failure)];
     case SYMPTOM_UPPER_BITS:
         return abi->rules->upper_bits;
     case SYMPTOM_OWN_COPY:
@@ -136,14 +137,17 @@ void call_count_rules(Scope scope, const Case *subject, uint64_t *counts)
     g_autoptr(Layouts) layouts = layouts_new(scope.target);
     const Placement *placement = abi_place(arena, layouts, scope.variant, signature_of(subject));
     FeatureSet features = signature_features(signature_of(subject));
+    Convention convention = signature_of(subject)->convention;
+    uint64_t *of_layout = counts + scope.target->abi->rules->placement_count;
     RuleSet rules = 0;
 
     for (unsigned i = 0; i < placement->value_count; i++)
         rules |= placement->values[i].rules;
-    for (unsigned rule = 0; rule < scope.target->abi->rules->placement_count; rule++)
-        *counts++ += rules >> rule & 1;
+    for (unsigned rule = 0; rule < target_abi(scope.target, convention)->rules->placement_count;
+         rule++)
+        counts[convention * MAX_ABI_RULES + rule] += rules >> rule & 1;
     for (LayoutRule rule = 0; rule < LAYOUT_RULE_COUNT; rule++)
-        *counts++ += rule == LAYOUT_RULE_SCALAR || features & GOVERNED[rule];
+        of_layout[rule] += rule == LAYOUT_RULE_SCALAR || features & GOVERNED[rule];
 }
 
 /* The kinds of place in which a side looks for a value's bytes, as bits. */
@@ -166,7 +170,8 @@ static unsigned kinds_of_place(const Abi *abi, const SeenValue *value)
     return kinds;
 }
 
-/* The culprit's role, any form that it needs, and the kinds of place that each side gives it. */
+/* The culprit's role, its convention, any form that it needs, and the kinds of place that each side
+ * gives it. */
 const char *call_behaviour(Arena *arena, const Evidence *evidence, uint64_t sides)
 {
     const Signature *signature = signature_of(evidence->subject);
@@ -177,6 +182,8 @@ const char *call_behaviour(Arena *arena, const Evidence *evidence, uint64_t side
                                            : culprit < signature->first_variadic ? "named"
                                                                                  : "variadic");
 
+    if (signature->convention != CONVENTION_DEFAULT)
+        APPEND(text, " ", convention_name(signature->convention));
     if (signature->form != FORM_POINTER)
         APPEND(text, " ", form_name(signature->form));
     for (unsigned i = 0; i < evidence->side_count; i++)

@@ -30,10 +30,10 @@ static const Type *choose_type(Generator *generator, const Signature *signature)
 /* Fillers up to the last free register of one kind, or up to an even or odd stack slot. */
 static void fill_to_edge(Generator *generator, Draft *draft)
 {
-    const Target *target = layouts_target(generator->layouts);
+    Cursor all = abi_argument_registers(layouts_target(generator->layouts), draft->convention);
     Random *random = &generator->random;
     bool of_vectors = generator->allowed & HAS(FLOATS) && random_chance(random, 50);
-    unsigned registers = of_vectors ? target->vector_arguments : target->general_arguments;
+    unsigned registers = of_vectors ? all.vector : all.general;
 
     draft_add(draft, type_scalar(of_vectors ? SCALAR_DOUBLE : SCALAR_LONG),
               random_between(random, MAX(registers, 2) - 2, registers + 1));
@@ -42,7 +42,8 @@ static void fill_to_edge(Generator *generator, Draft *draft)
 /* A value that needs two registers, about where one is left: it shows a miscount of the others. */
 static void end_at_last_register(Generator *generator, Draft *draft)
 {
-    unsigned registers = layouts_target(generator->layouts)->general_arguments;
+    unsigned registers =
+        abi_argument_registers(layouts_target(generator->layouts), draft->convention).general;
     Member halves[] = {{.type = type_scalar(SCALAR_LONG)}, {.type = type_scalar(SCALAR_LONG)}};
     const Type *pair = generator_accept(
         generator, (Type){.kind = TYPE_STRUCT, .members = halves, .member_count = 2});
@@ -57,7 +58,9 @@ static void end_at_last_register(Generator *generator, Draft *draft)
 static Draft aim(Generator *generator, const Type *type, const Type *other)
 {
     Random *random = &generator->random;
-    Draft draft = {{random_chance(random, 70) ? type : &VOID_TYPE}, .count = 1};
+    Draft draft = {{random_chance(random, 70) ? type : &VOID_TYPE},
+                   .count = 1,
+                   .convention = features_convention(generator->allowed)};
     bool is_variadic = generator->allowed & HAS(VARARGS) && random_chance(random, 35);
 
     if (other != NULL && random_chance(random, 25))
@@ -118,6 +121,7 @@ const Case *call_mutate(Arena *arena, const Target *target, FeatureSet allowed, 
         stays ? replace(arena, signature_of(parent), before, type) : aim(&generator, type, other);
 
     draft.form = form_in_rotation(random_next(&generator.random));
+    draft.convention = features_convention(allowed);
     const Signature *mutant = draft_finish(arena, &draft, "f");
 
     /* The parent and the donor may come from a corpus that has other features. */

@@ -73,6 +73,8 @@ static const struct {
                                         "transparent_union") "{ int *a; long *b; } @;",
                                     "sizeof(((int (*)(@))0)((int *)0))"},
     [FEATURE_ATOMIC] = {"typedef _Atomic(int) @;", "1"},
+    [FEATURE_MS_ABI] = {"typedef void (" ATTRIBUTE("ms_abi") "*@)(__builtin_ms_va_list);",
+                        "!__builtin_types_compatible_p(@, void (*)(__builtin_ms_va_list))"},
 };
 
 void call_emit_probe(GString *out, Feature feature, const char *name)

@@ -226,13 +226,14 @@ static void append_head(GString *out, const Reproducer *reproducer, bool defines
 
 CallText reproduce_call_text(const Reproducer *reproducer, GString *out)
 {
-    return (CallText){out,
-                      reproducer->arena,
-                      reproducer->printer,
-                      reproducer->naming,
-                      &STANDARD_VARARGS,
-                      reproducer->signature,
-                      reproducer->operands};
+    return (CallText){
+        out,
+        reproducer->arena,
+        reproducer->printer,
+        reproducer->naming,
+        call_varargs(reproducer->showing->scope.target, reproducer->signature, SYNTAX_STANDARD),
+        reproducer->signature,
+        reproducer->operands};
 }
 
 static const char *callee_source(const Reproducer *reproducer)
@@ -290,7 +291,7 @@ void reproduce_engine_function(GString *out, const Reproducer *reproducer, const
                                bool is_caller)
 {
     const Signature *signature = reproducer->signature;
-    const Abi *abi = reproducer->showing->scope.target->abi;
+    const Abi *abi = target_abi(reproducer->showing->scope.target, signature->convention);
     const Placement *placement = abi_place(reproducer->arena, reproducer->layouts,
                                            reproducer->showing->scope.variant, signature);
     Slot *slots = ARENA_NEW(reproducer->arena, Slot, signature->value_count);
@@ -326,9 +327,12 @@ static const char *engine_source(const Reproducer *reproducer)
         reproduce_engine_function(out, reproducer, CALLER_FUNCTION, true);
     else if (reproducer->showing->callee_is_engine)
         reproduce_engine_function(out, reproducer, reproducer->signature->name, false);
-    g_string_append_printf(
-        out, "\n%s\n\t.data\n\t.globl crosscall_callee\ncrosscall_callee:\t.dc.a %s\n",
-        reproducer->showing->scope.target->abi->runtime, reproducer->signature->name);
+    g_string_append_c(out, '\n');
+    abi_emit_runtime(out, reproducer->showing->scope.target,
+                     signature_features(reproducer->signature));
+    g_string_append_printf(out,
+                           "\n\t.data\n\t.globl crosscall_callee\ncrosscall_callee:\t.dc.a %s\n",
+                           reproducer->signature->name);
     define_variable(out, "crosscall_faults", sizeof(unsigned), 0, 0);
     reproduce_storage(out, reproducer);
     return arena_strdup(reproducer->arena, out->str);

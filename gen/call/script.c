@@ -226,6 +226,7 @@ Buffers call_emit_plan(GString *out, const Script *script)
                 g_string_append_printf(out, " %u", value->narrow.fields[step]);
         }
         emit_quizzes(out, subject->quizzes, subject->quiz_count);
+        g_string_append_printf(out, "%d\n", (int)subject->signature->convention);
     }
     return script->buffers;
 }

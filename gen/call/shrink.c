@@ -24,8 +24,11 @@ typedef struct {
 
 static void offer(const Shrinker *shrinker, const Draft *draft)
 {
+    Draft whole = *draft;
+
+    whole.convention = shrinker->signature->convention;
     const Signature *signature =
-        signature_in_form(shrinker->arena, draft_finish(shrinker->arena, draft, CANONICAL_NAME),
+        signature_in_form(shrinker->arena, draft_finish(shrinker->arena, &whole, CANONICAL_NAME),
                           shrinker->signature->form);
     const char *key = signature ? signature_key(shrinker->arena, signature) : NULL;
 
@@ -45,7 +48,7 @@ static void offer_with_rest(const Shrinker *shrinker, Draft *draft, unsigned fir
 /* The values before `end`, and the `...` if value `end` comes after it. */
 static Draft head_of(const Signature *signature, unsigned end)
 {
-    Draft draft = {.count = 0};
+    Draft draft = {.convention = signature->convention};
 
     draft_add_values(&draft, signature, RESULT, end);
     if (end >= signature->first_variadic && end < signature->value_count)
@@ -80,15 +83,15 @@ static void offer_replaced(const Shrinker *shrinker, unsigned value, const Type 
     offer(shrinker, &draft);
 }
 
-static Draft void_function(void)
+static Draft void_function(const Shrinker *shrinker)
 {
-    return (Draft){{&VOID_TYPE}, .count = 1};
+    return (Draft){{&VOID_TYPE}, .count = 1, .convention = shrinker->signature->convention};
 }
 
 /* A void function with fillers up to `cursor`, and the `...` if value `value` comes after it. */
 static Draft up_to(const Shrinker *shrinker, Cursor cursor, unsigned value)
 {
-    Draft draft = void_function();
+    Draft draft = void_function(shrinker);
 
     draft_add_fillers(shrinker->arena, &draft, shrinker->target, (Cursor){0}, cursor);
     if (value >= shrinker->signature->first_variadic)
@@ -119,22 +122,19 @@ static void offer_last(const Shrinker *shrinker, Draft draft, const Type *type)
 static void offer_at_edge(const Shrinker *shrinker, unsigned value, const Type *type)
 {
     const ValuePlacement *placed = &shrinker->placement->values[value];
+    Cursor registers = abi_argument_registers(shrinker->target, shrinker->signature->convention);
     int past = placed->edges & EDGE_LEFT_REGISTERS ? -1 : placed->before.stack_bytes % 16 != 0;
 
     if (placed->before.general > 1 ||
         (placed->before.vector == 0 && placed->before.stack_bytes > 0))
         offer_with_trailers(
             shrinker,
-            up_to(shrinker,
-                  (Cursor){.general = (unsigned)((int)shrinker->target->general_arguments + past)},
-                  value),
+            up_to(shrinker, (Cursor){.general = (unsigned)((int)registers.general + past)}, value),
             type);
     if (placed->before.vector > 1)
         offer_with_trailers(
             shrinker,
-            up_to(shrinker,
-                  (Cursor){.vector = (unsigned)((int)shrinker->target->vector_arguments + past)},
-                  value),
+            up_to(shrinker, (Cursor){.vector = (unsigned)((int)registers.vector + past)}, value),
             type);
 }
 
@@ -144,7 +144,7 @@ static void isolate(const Shrinker *shrinker, unsigned value)
     const Type *type = shrinker->signature->values[value].type;
     Cursor cursor = shrinker->placement->values[value].before;
 
-    offer_last(shrinker, void_function(), type);
+    offer_last(shrinker, void_function(shrinker), type);
     if (value == RESULT) {
         offer(shrinker, &(Draft){{type}, .count = 1});
         offer_last(shrinker, (Draft){{type}, .count = 1}, type_scalar(SCALAR_LONG));
@@ -160,7 +160,8 @@ static void isolate(const Shrinker *shrinker, unsigned value)
 static void remove_value(const Shrinker *shrinker, unsigned value)
 {
     const Signature *signature = shrinker->signature;
-    Draft head = value == RESULT ? void_function() : head_of(signature, value), draft = head;
+    Draft head = value == RESULT ? void_function(shrinker) : head_of(signature, value),
+          draft = head;
 
     offer_with_rest(shrinker, &draft, value + 1);
     draft = head;
@@ -383,6 +384,18 @@ static void offer_plainer_forms(Arena *arena, const Signature *signature, GPtrAr
         g_ptr_array_add(smaller, (void *)signature_in_form(arena, signature, plainer));
 }
 
+/* A layout or a compiler may fail alike under every convention. A call that also fails under the
+ * default does so by other rules, and so for another cause. */
+static void offer_default_convention(const Shrinker *shrinker, GPtrArray *smaller)
+{
+    if (shrinker->is_of_call || shrinker->signature->convention == CONVENTION_DEFAULT)
+        return;
+    Signature *plain = ARENA_DUP(shrinker->arena, Signature, shrinker->signature, 1);
+
+    plain->convention = CONVENTION_DEFAULT;
+    g_ptr_array_add(smaller, plain);
+}
+
 void call_shrink(Arena *arena, Scope scope, const Case *subject, Symptom symptom,
                  GPtrArray *smaller)
 {
@@ -408,6 +421,7 @@ void call_shrink(Arena *arena, Scope scope, const Case *subject, Symptom symptom
         shrinker.found = edited;
     for (unsigned i = 0; i < signature->value_count; i++)
         edit_value(&shrinker, i, of_interest == 1);
+    offer_default_convention(&shrinker, smaller);
     offer_plainer_forms(arena, signature, smaller);
     g_tree_foreach(moved, append_found, smaller);
     g_tree_foreach(edited, append_found, smaller);

@@ -196,7 +196,7 @@ static void add_fixed_files(Arena *arena, const Target *target, GArray *files)
     g_autoptr(GString) runtime = g_string_new(C_NOTICE);
 
     abi_emit_prelude(runtime);
-    g_string_append(runtime, target->abi ? target->abi->runtime : "");
+    abi_emit_runtime(runtime, target, CONVENTION_FEATURES);
     add_file(files, "runtime.s", arena_strdup(arena, runtime->str));
     add_file(files, "target.h", target_header(arena, target));
     add_file(files, "suite.h",

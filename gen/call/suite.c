@@ -56,6 +56,15 @@ static gboolean are_same(const void *a, const void *b)
            g_strcmp0(left->reason, right->reason) == 0;
 }
 
+static void refuse_foreign_convention(const Source *source, Declaration *read)
+{
+    const Target *target = target_find(source->triple);
+
+    if (read->signature != NULL && read->signature->convention != CONVENTION_DEFAULT &&
+        (target == NULL || !target_has_convention(target, read->signature->convention)))
+        *read = (Declaration){read->name, NULL, UNKNOWN_CONVENTION};
+}
+
 static bool parse(Arena *arena, const Source *source, GArray *cases, GError **error)
 {
     g_autoptr(GArray) declarations = g_array_new(FALSE, FALSE, sizeof(Declaration));
@@ -68,7 +77,9 @@ static bool parse(Arena *arena, const Source *source, GArray *cases, GError **er
     for (unsigned i = 0; i < cases->len; i++)
         g_hash_table_add(known, &g_array_index(cases, ParsedCase, i));
     for (unsigned i = 0; i < declarations->len; i++) {
-        const Declaration *read = &g_array_index(declarations, Declaration, i);
+        Declaration *read = &g_array_index(declarations, Declaration, i);
+
+        refuse_foreign_convention(source, read);
         g_autofree char *key = read->signature ? print_nameless(read->signature) : NULL;
         ParsedCase parsed = {read->name, case_of(read->signature), read->reason,
                              .key = arena_strdup(arena, key)};

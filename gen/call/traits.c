@@ -159,11 +159,13 @@ static Profile profile_of(Arena *arena, Layouts *layouts, const Signature *signa
     Traits *parts = ARENA_NEW(arena, Traits, signature->value_count);
 
     for (unsigned i = 0; i < signature->value_count; i++) {
-        parts[i].shapes = form_shapes(signature->form);
+        parts[i] =
+            (Traits){convention_features(signature->convention), form_shapes(signature->form)};
         if (signature->values[i].type->kind == TYPE_VOID)
             continue;
         parts[i] = type_traits(layouts, signature->values[i].type);
-        parts[i].features |= when(signature->is_variadic, HAS(VARARGS));
+        parts[i].features |=
+            convention_features(signature->convention) | when(signature->is_variadic, HAS(VARARGS));
         parts[i].shapes |= form_shapes(signature->form) | when(i == RESULT, SHAPE_RESULT) |
                            when(i >= signature->first_variadic, SHAPE_VARIADIC) |
                            (uint64_t)SHAPE_FIRST_EDGE * placement->values[i].edges;
@@ -211,7 +213,7 @@ Traits call_needs(Scope scope, const Case *subject, Symptom symptom)
     }
     /* Padding can be spelled in endless ways. */
     if (traits.shapes & SHAPE_VALUELESS) {
-        traits.features &= HAS(VARARGS) | HAS(UNNAMED_BIT_FIELDS);
+        traits.features &= CONVENTION_FEATURES | HAS(VARARGS) | HAS(UNNAMED_BIT_FIELDS);
         traits.shapes &= ~((SHAPE_RECORD - 1) | SHAPE_OVER_ALIGNED |
                            (uint64_t)SHAPE_FIRST_EDGE * EDGE_REALIGNED);
     }
@@ -223,9 +225,11 @@ Traits call_needs(Scope scope, const Case *subject, Symptom symptom)
 Traits call_essence(Traits needs)
 {
     if (needs.shapes & SHAPE_UNEVEN_ARRAY)
-        return (Traits){HAS(ARRAYS), needs.shapes & (SHAPE_UNEVEN_ARRAY | SHAPE_RESULT |
-                                                     SHAPE_VARIADIC | FORM_SHAPES)};
-    if (needs.features >= HAS(ALIGNED_TYPEDEFS) && !(needs.shapes & SHAPE_VALUELESS))
+        return (Traits){HAS(ARRAYS) | (needs.features & CONVENTION_FEATURES),
+                        needs.shapes &
+                            (SHAPE_UNEVEN_ARRAY | SHAPE_RESULT | SHAPE_VARIADIC | FORM_SHAPES)};
+    if ((needs.features & ~CONVENTION_FEATURES) >= HAS(ALIGNED_TYPEDEFS) &&
+        !(needs.shapes & SHAPE_VALUELESS))
         needs.shapes &= SHAPE_RECORD | SHAPE_BARE | SHAPE_RESULT | SHAPE_VARIADIC |
                         SHAPE_LOWERED_ALIGNMENT | SHAPE_RAISED_ALIGNMENT | SHAPE_ATOMIC_RECORD |
                         SHAPE_ODD_ATOMIC | FORM_SHAPES;
@@ -242,7 +246,7 @@ static int count_shared(Traits a, Traits b)
  * It gains no trait, since a failure that it brought about would not be the original's. */
 static const Type *least_edit(Arena *arena, Layouts *layouts, const Type *type, Traits traits)
 {
-    FeatureSet features = traits.features & ~HAS(VARARGS);
+    FeatureSet features = traits.features & ~(HAS(VARARGS) | CONVENTION_FEATURES);
     Traits own = type_traits(layouts, type);
     Traits unwanted = features ? (Traits){FEATURE_BIT(features_rarest(features)), 0}
                                : (Traits){0, traits.shapes & (SHAPE_RESULT - 1)};
@@ -274,7 +278,7 @@ static const Signature *strip_once(Arena *arena, Layouts *layouts, Scope scope,
 {
     const Placement *placement = place_or_guess(arena, layouts, scope.variant, signature);
     Profile profile = profile_of(arena, layouts, signature, placement);
-    Draft draft = {.form = signature->form};
+    Draft draft = {.form = signature->form, .convention = signature->convention};
     bool has_any = false;
 
     for (unsigned i = 0; i < signature->value_count; i++) {

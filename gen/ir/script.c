@@ -74,6 +74,7 @@ Buffers ir_emit_plan(GString *out, const Script *opaque)
         for (unsigned n = 0; n < leaf_count; n++)
             plan_leaf(out, script, &script->leaves[i][n], n * CELL_BYTES);
         g_string_append(out, "0\n"); /* no quizzes */
+        g_string_append_printf(out, "%d\n", CONVENTION_DEFAULT);
     }
     return (Buffers){(uint64_t)script->most_leaves * CELL_BYTES};
 }

@@ -19,13 +19,24 @@ struct Linker {
     GString *stand_ins; /* C for the helpers that compilers have called and no library has */
 };
 
-static char *runtime_assembly(const Abi *abi)
+static char *runtime_assembly(const Target *target)
 {
     GString *text = g_string_new(NULL);
 
     abi_emit_prelude(text);
-    g_string_append(text, abi->runtime);
-    g_string_append(text, abi->probe);
+    abi_emit_runtime(text, target, CONVENTION_FEATURES);
+    for (Convention convention = 0; convention < CONVENTION_COUNT; convention++)
+        if (target_has_convention(target, convention))
+            g_string_append(text, target_abi(target, convention)->probe);
+    emit(text, ".data");
+    emit(text, ".balign 8");
+    emit(text, ".globl crosscall_probe_callees");
+    g_string_append(text, "crosscall_probe_callees:\n");
+    for (Convention convention = 0; convention < CONVENTION_COUNT; convention++) {
+        const Abi *other = target->other_abis[convention];
+
+        emit(text, ".dc.a %s", other ? other->probe_callee : "crosscall_probe_callee");
+    }
     return g_string_free(text, FALSE);
 }
 
@@ -55,7 +66,7 @@ static bool provide_driver(Linker *linker, GError **error)
 {
     const Abi *abi = linker->platform->target->abi;
     g_autoptr(Words) command = words_new(linker->platform->link);
-    g_autofree char *runtime = abi ? runtime_assembly(abi) : g_strdup("");
+    g_autofree char *runtime = abi ? runtime_assembly(linker->platform->target) : g_strdup("");
     g_autofree char *sources = g_strjoinv("\n", (char **)DRIVER_FILES);
 
     WORDS_ADD(command, "-O2", "-r", "-nostdlib", "-U_FORTIFY_SOURCE");

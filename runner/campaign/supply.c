@@ -35,7 +35,8 @@ static FeatureSet usable_features(const Campaign *campaign)
         accepted = of_narrow;
     if (platform->reference >= 0)
         accepted = platform->sides[platform->reference].accepted;
-    return campaign->fuzzing.allowed & accepted;
+    /* Sides that lack the convention must say so, and not be tested under another. */
+    return campaign->fuzzing.allowed & (accepted | CONVENTION_FEATURES);
 }
 
 static void start_guide(Supply *supply)
@@ -147,7 +148,10 @@ static void take_input(Supply *supply, unsigned end, GPtrArray *cases)
 
 static bool is_usable(const Supply *supply, const Case *subject)
 {
-    return !(supply->campaign->suite->features(subject) & ~supply->allowed);
+    FeatureSet features = supply->campaign->suite->features(subject);
+
+    return !(features & ~supply->allowed) &&
+           features_convention(features) == features_convention(supply->allowed);
 }
 
 /* Those that were not reduced, or were found with other compilers, are examined afresh. */

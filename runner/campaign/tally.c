@@ -5,24 +5,36 @@
 struct Tally {
     const Campaign *campaign;
     uint64_t ran[MAX_SIDES][MAX_SIDES], failed[MAX_SIDES][MAX_SIDES]; /* by caller, then callee */
-    unsigned rule_count;
-    uint64_t rules[];
+    uint64_t rules[CONVENTION_COUNT * MAX_ABI_RULES];
 };
 
 Tally *tally_new(const Campaign *campaign)
 {
     const Platform *platform = campaign->platform;
-    unsigned rule_count = platform_abi(platform) ? abi_rule_count(platform_abi(platform)) : 0;
-    Tally *tally = g_malloc0(sizeof(Tally) + rule_count * sizeof *tally->rules);
+    Tally *tally = g_new0(Tally, 1);
 
     tally->campaign = campaign;
-    tally->rule_count = rule_count;
     for (const Side *side = platform->sides; side < platform->sides + platform->compiler_count;
          side++)
         target_run_add_side(campaign->results,
                             (SideFacts){side->name, side->version, side->accepted,
                                         campaign->suite->name, side->checks});
     return tally;
+}
+
+/* A rule that was never met is listed only if it is of the run's own convention. */
+static void add_rules(const Tally *tally, Convention convention)
+{
+    const Campaign *campaign = tally->campaign;
+    const Abi *abi = target_abi(campaign->platform->target, convention);
+
+    for (unsigned i = 0; i < abi_rule_count(abi); i++) {
+        uint64_t count = tally->rules[convention * MAX_ABI_RULES + i];
+
+        if (abi_rule(abi, i) != NULL &&
+            (count > 0 || convention == features_convention(campaign->fuzzing.allowed)))
+            target_run_add_rule(campaign->results, (RuleCount){abi_rule(abi, i), count});
+    }
 }
 
 void tally_close(Tally *tally)
@@ -35,9 +47,9 @@ void tally_close(Tally *tally)
             target_run_add_pair(
                 results, (PairCount){platform->sides[caller].name, platform->sides[callee].name,
                                      tally->ran[caller][callee], tally->failed[caller][callee]});
-    for (unsigned i = 0; i < tally->rule_count; i++)
-        target_run_add_rule(results,
-                            (RuleCount){abi_rule(platform_abi(platform), i), tally->rules[i]});
+    for (Convention convention = 0; convention < CONVENTION_COUNT; convention++)
+        if (platform_abi(platform) != NULL && target_has_convention(platform->target, convention))
+            add_rules(tally, convention);
     g_free(tally);
 }
 

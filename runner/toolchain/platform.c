@@ -235,7 +235,8 @@ static bool probe_one(void *context, unsigned index, GError **error)
 {
     const Probing *probing = context;
 
-    return probe_features(probing->platform->host, &probing->platform->sides[index],
+    return probe_features(probing->platform->host, probing->platform->target,
+                          &probing->platform->sides[index],
                           probing->wishes->is_iso_only ? DIALECT_ISO : DIALECT_ALL,
                           probing->wishes->verifies_features, error);
 }

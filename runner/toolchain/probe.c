@@ -116,11 +116,23 @@ static GString *identity(const Side *side)
     return g_string_append(g_string_new(lasting), side->version);
 }
 
-bool probe_features(Host *host, Side *side, Dialect dialect, bool verifies, GError **error)
+static FeatureSet askable(const Target *target, Dialect dialect)
+{
+    FeatureSet features = features_of_dialect(dialect);
+
+    for (Convention convention = 0; convention < CONVENTION_COUNT; convention++)
+        if (target_has_convention(target, convention) &&
+            features_dialect(convention_features(convention)) <= dialect)
+            features |= convention_features(convention);
+    return features;
+}
+
+bool probe_features(Host *host, const Target *target, Side *side, Dialect dialect, bool verifies,
+                    GError **error)
 {
     g_autoptr(GString) question = identity(side), doubts = g_string_new(NULL);
     FeatureSet asked =
-        features_of_dialect(side->family == &UNKNOWN_FAMILY && !verifies ? dialect : DIALECT_ALL) &
+        askable(target, side->family == &UNKNOWN_FAMILY && !verifies ? dialect : DIALECT_ALL) &
         side->emitter->features;
     bool includes[FEATURE_COUNT];
     FeatureSet cached = 0;

@@ -64,6 +64,7 @@ static const char *describe(Arena *arena, const Suite *suite, const Case *subjec
         [FAULT_FLOAT_STACK] = "the floating-point register stack was left unbalanced",
         [FAULT_CONTROL_STATE] = "the processor's control state was changed",
         [FAULT_EXTENSION] = "a narrow value was not extended to its whole register or stack slot",
+        [FAULT_FLOAT_COPY] = "a floating variadic argument was not in both of its registers",
     };
 
     if (symptom_is_fault(failure->symptom))

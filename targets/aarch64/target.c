@@ -14,7 +14,6 @@ const Register AAPCS_REGISTERS[AAPCS_REGISTER_COUNT] = {
 
 static const Abi AAPCS64 = {
     .name = "AAPCS64",
-    .attribute = "",
     .varargs = &DEFAULT_VARARGS,
     .rules = &AAPCS_RULES,
     .registers = AAPCS_REGISTERS,

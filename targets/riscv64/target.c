@@ -13,7 +13,6 @@ const Register RISCV_REGISTERS[RISCV_REGISTER_COUNT] = {
 
 static const Abi LP64D = {
     .name = "RISC-V LP64D",
-    .attribute = "",
     .varargs = &DEFAULT_VARARGS,
     .rules = &RISCV_RULES,
     .registers = RISCV_REGISTERS,

@@ -29,7 +29,6 @@ const Register SYSV_REGISTERS[SYSV_REGISTER_COUNT] = {
 
 static const Abi SYSV = {
     .name = "x86-64 System V",
-    .attribute = "",
     .varargs = &DEFAULT_VARARGS,
     .rules = &SYSV_RULES,
     .registers = SYSV_REGISTERS,

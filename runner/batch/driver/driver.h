@@ -87,6 +87,7 @@ typedef struct {
     Value *values;
     Quiz *quizzes;
     unsigned value_count, quiz_count;
+    unsigned convention;
 } Case;
 
 typedef struct {

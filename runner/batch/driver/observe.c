@@ -37,7 +37,8 @@ typedef struct {
 
 Probe crosscall_probe;
 void crosscall_probe_call(void);
-void crosscall_probe_callee(void);
+/* By convention: `crosscall_probe_callee`, or what calls it and keeps more registers. */
+extern Function *const crosscall_probe_callees[];
 
 /* The sequence seen in one byte, and its inverse. */
 typedef struct {
@@ -326,7 +327,7 @@ static void run_caller(void)
             tag_sent(&subject->values[i]);
         clear_received();
         crosscall_case = subject->index;
-        crosscall_callee = crosscall_probe_callee;
+        crosscall_callee = crosscall_probe_callees[subject->convention];
         crosscall_probe.hook = be_callee;
         if (run_call(probe.side->tables->callers[subject->index], 0).returned)
             note_received(subject->values);

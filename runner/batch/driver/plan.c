@@ -88,6 +88,7 @@ static void read_case(const char **text, const Plan *plan, Case *subject)
     subject->quizzes = allocate(subject->quiz_count, sizeof(Quiz));
     for (unsigned i = 0; i < subject->quiz_count; i++)
         read_quiz(text, &subject->quizzes[i]);
+    subject->convention = next(text);
 }
 
 static const SideTables *tables_of(const void *symbol, Manners manners)
