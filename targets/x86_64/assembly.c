@@ -8,7 +8,7 @@ static SysvRegister number_of(const Piece *piece)
     return (SysvRegister)(piece->reg - SYSV_REGISTERS);
 }
 
-static const char *move_instruction(const Piece *piece)
+const char *x86_move_instruction(const Piece *piece)
 {
     if (number_of(piece) < XMM0)
         return "movq";
@@ -38,7 +38,7 @@ static void load_registers(GString *out, const ValuePlacement *value, const Slot
             load_extended(out, value, slot);
             emit(out, "xchgq %%rax, %%%s", piece->reg->name);
         } else {
-            emit(out, "%s %s+%" PRIu64 "(%%rip), %%%s", move_instruction(piece), slot->sent,
+            emit(out, "%s %s+%" PRIu64 "(%%rip), %%%s", x86_move_instruction(piece), slot->sent,
                  piece->offset_bytes, register_name(piece->reg, piece->size_bytes));
         }
     }
@@ -52,13 +52,12 @@ static void store_registers(GString *out, const ValuePlacement *value, const Slo
         if (number_of(piece) >= ST0)
             emit(out, "fstpt %s+%" PRIu64 "(%%rip)", slot->received, piece->offset_bytes);
         else
-            emit(out, "%s %%%s, %s+%" PRIu64 "(%%rip)", move_instruction(piece),
+            emit(out, "%s %%%s, %s+%" PRIu64 "(%%rip)", x86_move_instruction(piece),
                  register_name(piece->reg, piece->size_bytes), slot->received, piece->offset_bytes);
     }
 }
 
-/* From rsi to rdi. */
-static void copy(GString *out, uint64_t size_bytes)
+void x86_copy(GString *out, uint64_t size_bytes)
 {
     emit(out, "movl $%" PRIu64 ", %%ecx", size_bytes);
     emit(out, "rep movsb");
@@ -75,25 +74,30 @@ static void push_argument(GString *out, const ValuePlacement *value, const Slot 
     }
     emit(out, "leaq %s(%%rip), %%rsi", slot->sent);
     emit(out, "leaq %" PRIu64 "(%%rsp), %%rdi", offset);
-    copy(out, round_up(value->size_bytes, 8));
+    x86_copy(out, round_up(value->size_bytes, 8));
 }
 
-static void fault_unless(GString *out, const char *condition, const char *fault)
+void x86_fault_unless(GString *out, const char *condition, const char *fault)
 {
     emit(out, "j%s 1f", condition);
     emit(out, "orl $FAULT_%s, crosscall_faults(%%rip)", fault);
     g_string_append(out, "1:\n");
 }
 
+void x86_open_frame(GString *out, uint64_t size_bytes, unsigned align_bytes)
+{
+    /* No frame pointer: the callee-saved registers must reach the guard as the callee left them. */
+    emit(out, "movq %%rsp, crosscall_entry_sp(%%rip)");
+    emit(out, "subq $%" PRIu64 ", %%rsp", size_bytes + 64);
+    emit(out, "andq $-%u, %%rsp", align_bytes);
+    emit(out, "movq %%rsp, crosscall_call_sp(%%rip)");
+}
+
 void sysv_emit_caller(GString *out, const Placement *placement, const Slot *slots)
 {
     const ValuePlacement *values = placement->values;
 
-    /* No frame pointer: the callee-saved registers must reach the guard as the callee left them. */
-    emit(out, "movq %%rsp, crosscall_entry_sp(%%rip)");
-    emit(out, "subq $%" PRIu64 ", %%rsp", placement->used.stack_bytes + 64);
-    emit(out, "andq $-%u, %%rsp", placement->stack_align_bytes);
-    emit(out, "movq %%rsp, crosscall_call_sp(%%rip)");
+    x86_open_frame(out, placement->used.stack_bytes, placement->stack_align_bytes);
     for (unsigned i = FIRST_ARGUMENT; i < placement->value_count; i++)
         if (placement_is_on_stack(&values[i]))
             push_argument(out, &values[i], &slots[i]);
@@ -108,7 +112,7 @@ void sysv_emit_caller(GString *out, const Placement *placement, const Slot *slot
     if (values[RESULT].is_by_reference) {
         emit(out, "leaq %s(%%rip), %%rdi", slots[RESULT].received);
         emit(out, "cmpq %%rdi, %%rax");
-        fault_unless(out, "e", "RESULT_POINTER");
+        x86_fault_unless(out, "e", "RESULT_POINTER");
     } else {
         store_registers(out, &values[RESULT], &slots[RESULT]);
     }
@@ -123,11 +127,11 @@ void sysv_emit_callee(GString *out, const Placement *placement, const Slot *slot
     if (placement->is_variadic) {
         emit(out, "subb $%u, %%al", placement->used.vector);
         emit(out, "cmpb $%u, %%al", 8 - placement->used.vector);
-        fault_unless(out, "be", "VECTOR_COUNT");
+        x86_fault_unless(out, "be", "VECTOR_COUNT");
     }
     emit(out, "leaq 8(%%rsp), %%rax");
     emit(out, "testl $%u, %%eax", placement->stack_align_bytes - 1);
-    fault_unless(out, "z", "STACK_ALIGNMENT");
+    x86_fault_unless(out, "z", "STACK_ALIGNMENT");
     for (unsigned i = FIRST_ARGUMENT; i < placement->value_count; i++)
         store_registers(out, &values[i], &slots[i]);
     emit(out, "pushq %%rdi");
@@ -136,12 +140,12 @@ void sysv_emit_callee(GString *out, const Placement *placement, const Slot *slot
             continue;
         emit(out, "leaq 16+%" PRIu64 "(%%rsp), %%rsi", values[i].pieces[0].stack_offset);
         emit(out, "leaq %s(%%rip), %%rdi", slots[i].received);
-        copy(out, values[i].size_bytes);
+        x86_copy(out, values[i].size_bytes);
     }
     if (values[RESULT].is_by_reference) {
         emit(out, "leaq %s(%%rip), %%rsi", slots[RESULT].sent);
         emit(out, "movq (%%rsp), %%rdi");
-        copy(out, values[RESULT].size_bytes);
+        x86_copy(out, values[RESULT].size_bytes);
     }
     emit(out, "call crosscall_poison");
     emit(out, values[RESULT].is_by_reference ? "popq %%rax" : "addq $8, %%rsp");

@@ -73,3 +73,12 @@ void sysv_place(Layouts *layouts, const Variant *variant, const Signature *signa
                 unsigned index, Placement *placement);
 void sysv_emit_caller(GString *out, const Placement *placement, const Slot *slots);
 void sysv_emit_callee(GString *out, const Placement *placement, const Slot *slots);
+
+/* Assembly for any convention on this processor. */
+
+const char *x86_move_instruction(const Piece *piece);
+/* From rsi to rdi. */
+void x86_copy(GString *out, uint64_t size_bytes);
+void x86_fault_unless(GString *out, const char *condition, const char *fault);
+/* The start of a caller that ends in `crosscall_leave`. */
+void x86_open_frame(GString *out, uint64_t size_bytes, unsigned align_bytes);

@@ -1,6 +1,7 @@
 #include "targets/x86_64/sysv.h"
 
 extern const char EMBEDDED_targets_x86_64_runtime_s[], EMBEDDED_targets_x86_64_probe_s[];
+extern const Abi MS_X64;
 
 #define VECTOR_REGISTER(n) [XMM0 + (n)] = {"xmm" #n, 128 + 64 * (n), 64, "ymm" #n, "zmm" #n}
 
@@ -68,4 +69,5 @@ const Target X86_64_TARGET = {
     .max_scalar_align_bytes = 16,
     .bitint_chunk_bytes = 8,
     .abi = &SYSV,
+    .other_abis = {[CONVENTION_MS] = &MS_X64},
 };
