@@ -21,8 +21,9 @@ static bool read_typed(const Options *options, const Target *target, const char 
                        arena_printf(options->arena, "%s\n;\n", text), cases, error);
 }
 
-static bool read_operands(const Options *options, const Target *target, GArray *cases,
-                          GError **error)
+/* What one default target has explained, another may lack: a convention, say. */
+static bool read_operands(const Options *options, const Target *target, const GString *so_far,
+                          GArray *cases, GError **error)
 {
     for (const char *const *operand = options->operands; *operand != NULL; operand++) {
         bool is_text =
@@ -35,6 +36,10 @@ static bool read_operands(const Options *options, const Target *target, GArray *
     for (unsigned i = 0; i < cases->len; i++)
         if (g_array_index(cases, ParsedCase, i).subject != NULL)
             return true;
+    if (so_far->len > 0 && options->wishes.targets == NULL) {
+        g_array_set_size(cases, 0);
+        return true;
+    }
     if (cases->len > 0)
         return FAIL(error, ERROR_ENVIRONMENT, "cannot explain %s: %s",
                     g_array_index(cases, ParsedCase, 0).name,
@@ -80,7 +85,7 @@ static bool explain_by_abi(GString *out, const Options *options, GError **error)
                         "there is no engine for %s: name compilers with -c to compare them",
                         scope.target->name);
         if (scope.target->abi != NULL && scope.variant != NULL &&
-            !read_operands(options, scope.target, cases, error))
+            !read_operands(options, scope.target, out, cases, error))
             return false;
         for (unsigned n = 0; n < cases->len; n++) {
             const ParsedCase *parsed = &g_array_index(cases, ParsedCase, n);
@@ -136,12 +141,12 @@ static bool explain_by_sides(GString *out, const Options *options, const Platfor
 {
     g_autoptr(GArray) cases = g_array_new(FALSE, FALSE, sizeof(ParsedCase));
     g_autoptr(GArray) requests = g_array_new(FALSE, FALSE, sizeof(Request));
-    g_autoptr(Checker) checker = read_operands(options, platform->target, cases, error)
+    g_autoptr(Checker) checker = read_operands(options, platform->target, out, cases, error)
                                      ? checker_new(platform, &CALL_SUITE, error)
                                      : NULL;
 
-    if (checker == NULL)
-        return false;
+    if (checker == NULL || cases->len == 0)
+        return checker != NULL;
     for (unsigned i = 0; i < cases->len; i++)
         if (g_array_index(cases, ParsedCase, i).subject != NULL)
             g_array_append_vals(
