@@ -98,8 +98,7 @@ void abi_emit_prelude(GString *out)
         [FAULT_STACK_POINTER] = "STACK_POINTER",   [FAULT_STACK_ALIGNMENT] = "STACK_ALIGNMENT",
         [FAULT_VECTOR_COUNT] = "VECTOR_COUNT",     [FAULT_RESULT_POINTER] = "RESULT_POINTER",
         [FAULT_FLOAT_STACK] = "FLOAT_STACK",       [FAULT_CONTROL_STATE] = "CONTROL_STATE",
-        [FAULT_EXTENSION] = "EXTENSION",
-        [FAULT_FLOAT_COPY] = "FLOAT_COPY",
+        [FAULT_EXTENSION] = "EXTENSION",           [FAULT_FLOAT_COPY] = "FLOAT_COPY",
     };
 
     for (Fault fault = 0; fault < FAULT_COUNT; fault++)

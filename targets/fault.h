@@ -11,7 +11,7 @@ typedef enum {
     FAULT_RESULT_POINTER,
     FAULT_FLOAT_STACK,
     FAULT_CONTROL_STATE,
-    FAULT_EXTENSION, /* of a narrow value, where the ABI defines the bits above it */
+    FAULT_EXTENSION,  /* of a narrow value, where the ABI defines the bits above it */
     FAULT_FLOAT_COPY, /* of a variadic argument that travels in two registers at once */
     FAULT_COUNT
 } Fault;

@@ -9,9 +9,9 @@
 #define TYPES                                                                                      \
     VECTOR(m64, int, 8)                                                                            \
     VECTOR(m128, float, 16)                                                                        \
-        VECTOR(m256, float,                                                                        \
-               32) "typedef struct { int j, k, l; } Three; typedef struct { float j, k; } Two;"    \
-                   "typedef struct { char a[3]; } Odd; typedef struct {} Empty;"
+    VECTOR(m256, float, 32)                                                                        \
+    "typedef struct { int j, k, l; } Three; typedef struct { float j, k; } Two;"                   \
+    "typedef struct { char a[3]; } Odd; typedef struct {} Empty;"
 
 static void expect(const char *text, const char *placement)
 {
