@@ -97,6 +97,19 @@ TEST(nested_arrays_and_pointers_do_not_expand)
     assert_status(CAPPED("emit", "input.h", "--out", "suite"), 0);
 }
 
+TEST(a_finding_in_a_huge_type_is_reduced_and_explained)
+{
+    write_file("input.h",
+               format("%svoid f(union u9);", chain("union u", "float v[2];", "a, b", 9)));
+    Ran ran = CAPPED("check", "input.h", "-c", "tcc", "--out", "out");
+
+    assert_string_equal(member(only_finding(ran), "reduced"), "true");
+    assert_in_range(strlen(member(only_finding(ran), "declaration")), 1, 100);
+    write_file("input.h", format("%svoid f(struct { struct e40 e; float v[2]; });",
+                                 chain("struct e", "", "a[2]", 40)));
+    assert_contains(CAPPED("explain", "input.h", "-c", "tcc").out, "xmm0");
+}
+
 TEST(a_run_writes_over_nothing_that_is_damaged_or_newer)
 {
     const char *id = member(only_finding(CHECK(TCC_FAULT, "x86_64", "-c", "tcc")), "id");
@@ -205,6 +218,7 @@ int main(void)
         PROGRAM_TEST(depth_does_not_depend_on_what_was_read_before),
         PROGRAM_TEST(shared_types_do_not_expand_in_any_command),
         PROGRAM_TEST(nested_arrays_and_pointers_do_not_expand),
+        PROGRAM_TEST(a_finding_in_a_huge_type_is_reduced_and_explained),
         PROGRAM_TEST(a_run_writes_over_nothing_that_is_damaged_or_newer),
         PROGRAM_TEST(a_time_that_overflows_is_damage),
         PROGRAM_TEST(a_corpus_file_of_zeros_is_named),

@@ -72,9 +72,13 @@ static void paint(const Painter *painter, const Type *type, const char *path, co
     } else if (type_bare(type) != type) {
         paint(painter, type->element, inner, name, offset_bits);
     } else if (type->kind == TYPE_ARRAY && type->count <= MAX_EXPANDED_ELEMENTS) {
-        for (unsigned i = 0; i < type->count && painter->spans->len < painter->end; i++)
+        unsigned step_bits = 8 * fact_of(painter, FACT_SIZE, inner);
+
+        /* Empty elements add no span, so nothing else would stop nested arrays of them. */
+        for (unsigned i = 0; i < type->count && step_bits > 0 && painter->spans->len < painter->end;
+             i++)
             paint(painter, type->element, inner, arena_printf(arena, "%s[%u]", name, i),
-                  offset_bits + 8 * i * fact_of(painter, FACT_SIZE, inner));
+                  offset_bits + i * step_bits);
     } else if (type->kind == TYPE_ARRAY) {
         add_span(painter, offset_bits, 8 * fact_of(painter, FACT_SIZE, path),
                  arena_printf(arena, "%s[0..%u]", name, (unsigned)type->count - 1));

@@ -5,7 +5,7 @@
 #include "gen/call/traits.h"
 #include "gen/call/valid.h"
 
-enum { MAX_EXPANDED_ELEMENTS = 4 };
+enum { MAX_EXPANDED_ELEMENTS = 4, MAX_FINE_PARTS = 512, COARSE_CHUNKS = 8 };
 
 static const Scalar PLAIN[] = {SCALAR_LONG,  SCALAR_DOUBLE, SCALAR_INT,
                                SCALAR_FLOAT, SCALAR_CHAR,   SCALAR_SHORT};
@@ -403,6 +403,41 @@ static void edit_record(const Editor *editor)
         edit_member(editor, i);
 }
 
+static unsigned count_parts(const Type *type)
+{
+    unsigned count = 1 + (type->element ? count_parts(type->element) : 0);
+
+    for (unsigned i = 0; i < type->member_count; i++)
+        count += count_parts(type->members[i].type);
+    return count;
+}
+
+/* Every edit of every part would cost the square of their number, so a huge record first loses
+ * whole runs of members, or parts of its largest member. */
+static void edit_huge_record(const Editor *editor)
+{
+    const Type *record = editor->type;
+    unsigned count = record->member_count, step = (count + COARSE_CHUNKS - 1) / COARSE_CHUNKS;
+    unsigned largest = 0, most = 0;
+    g_autoptr(GPtrArray) types = g_ptr_array_new();
+
+    for (unsigned i = 0; i < count; i++) {
+        unsigned parts = count_parts(record->members[i].type), length = MIN(step, count - i);
+
+        largest = parts > most ? i : largest;
+        most = MAX(most, parts);
+        if (i % step != 0)
+            continue;
+        offer_type(editor, record->members[i].type);
+        splice(editor, *record, i, length, NULL, 0);
+        splice(editor, *record, 0, count, record->members + i, length);
+    }
+    if (most > MAX_FINE_PARTS)
+        shrink_type(editor->arena, editor->layouts, record->members[largest].type, types);
+    for (unsigned i = 0; i < types->len; i++)
+        offer_member_type(editor, largest, types->pdata[i]);
+}
+
 void shrink_type(Arena *arena, Layouts *layouts, const Type *type, GPtrArray *edited)
 {
     Editor editor = {arena, layouts, type, edited};
@@ -421,6 +456,8 @@ void shrink_type(Arena *arena, Layouts *layouts, const Type *type, GPtrArray *ed
         edit_enum(&editor);
     else if (type->kind == TYPE_ARRAY)
         edit_array(&editor);
+    else if (type_is_record(type) && count_parts(type) > MAX_FINE_PARTS)
+        edit_huge_record(&editor);
     else if (type_is_record(type))
         edit_record(&editor);
 }
