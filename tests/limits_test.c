@@ -168,16 +168,18 @@ TEST(a_compiler_that_never_works)
     }
 }
 
-TEST(a_compiler_that_vanishes_is_no_finding)
+/* It goes once the call has failed, and before that can be reduced. */
+TEST(a_compiler_that_vanishes_loses_no_finding)
 {
-    write_file("cc", "#!/bin/sh\nexec " X86_GCC " \"$@\"\n");
-    write_file("run", "#!/bin/sh\nif [ \"$4\" -gt 64 ]; then rm -f cc; fi\nexec \"$@\"\n");
-    Ran ran = SHORT_FUZZ("2000", "-c", "odd=./cc", "--types", "iso", "--guide", "none", "--run",
-                         "x86_64=./run");
+    write_file("cc", "#!/bin/sh\nexec tcc \"$@\"\n");
+    write_file(
+        "run",
+        "#!/bin/sh\nif grep -qs '\\[2\\]' \"${1%/*}\"/side0.c; then rm -f cc; fi\nexec \"$@\"\n");
+    Ran ran = CHECK(TCC_FAULT, "x86_64", "-c", "odd=./cc", "--run", "x86_64=./run");
 
-    assert_status(ran, 3);
-    assert_contains(ran.err, "cannot run ./cc");
-    assert_string_equal(of_findings(ran, "id"), "");
+    assert_string_equal(member(only_finding(ran), "kind"), "call");
+    assert_string_equal(member(only_finding(ran), "reduced"), "false");
+    assert_contains(member(ran.report, "error"), "cannot run ./cc");
 }
 
 /* Mounting one takes privileges. To `access` and `execve` this is the same. */
@@ -223,7 +225,7 @@ int main(void)
         PROGRAM_TEST(a_time_that_overflows_is_damage),
         PROGRAM_TEST(a_corpus_file_of_zeros_is_named),
         PROGRAM_TEST(a_compiler_that_never_works),
-        PROGRAM_TEST(a_compiler_that_vanishes_is_no_finding),
+        PROGRAM_TEST(a_compiler_that_vanishes_loses_no_finding),
         PROGRAM_TEST(a_noexec_temporary_folder),
         PROGRAM_TEST(an_ordinary_user_with_a_read_only_folder),
     };
