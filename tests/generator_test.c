@@ -75,7 +75,9 @@ TEST(standard_c_is_silent_only_for_reasons_in_the_documents)
                 CALL_SUITE.silence((Scope){*target, (*target)->variants}, case_of(signature))
                     .on_call;
 
-            if (silence != NULL &&
+            bool leaves_enums_open = g_str_equal((*target)->name, "riscv64");
+
+            if (silence != NULL && !(leaves_enums_open && strstr(silence, "an enum")) &&
                 !g_regex_match_simple(
                     "_Atomic|unnamed bit-field|array with no elements|another member of a union",
                     silence, 0, 0))

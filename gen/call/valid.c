@@ -13,7 +13,9 @@ static bool is_flexible(const Type *type)
 /* Otherwise a compiler may lay it out in another way, and reject what depends on that. */
 static bool is_settled(Layouts *layouts, const Type *type)
 {
-    return layout_of(layouts, type)->silence == NULL;
+    /* Compilers differ from a document that aligns a vector as its lanes. */
+    return layout_of(layouts, type)->silence == NULL &&
+           !(layouts_target(layouts)->vectors_align_as_lanes && type->features & HAS(VECTORS));
 }
 
 static bool member_is_valid(Layouts *layouts, const Member *member)
