@@ -75,12 +75,12 @@ TEST(standard_c_is_silent_only_for_reasons_in_the_documents)
                 CALL_SUITE.silence((Scope){*target, (*target)->variants}, case_of(signature))
                     .on_call;
 
-            bool leaves_enums_open = g_str_equal((*target)->name, "riscv64");
+            const char *reasons =
+                g_str_equal((*target)->name, "riscv64")
+                    ? "_Atomic|unnamed bit-field|an enum|flexible array member|struct of one real"
+                    : "_Atomic|unnamed bit-field|array with no elements|another member of a union";
 
-            if (silence != NULL && !(leaves_enums_open && strstr(silence, "an enum")) &&
-                !g_regex_match_simple(
-                    "_Atomic|unnamed bit-field|array with no elements|another member of a union",
-                    silence, 0, 0))
+            if (silence != NULL && !g_regex_match_simple(reasons, silence, 0, 0))
                 fail_msg("%s: %s", CALL_SUITE.print(case_of(signature)), silence);
         }
     }
