@@ -185,7 +185,7 @@ void append_table(GString *out, const Table *table, const char *indent)
                 append_cell(out, table, row, column);
             if (row >= 0 && table->rows[row].note != NULL && end == (int)table->column_count)
                 g_string_append_printf(out, "<- %s", table->rows[row].note);
-            while (out->str[out->len - 1] == ' ')
+            while (out->len > 0 && out->str[out->len - 1] == ' ')
                 g_string_truncate(out, out->len - 1);
             g_string_append_c(out, '\n');
         }

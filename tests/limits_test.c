@@ -2,6 +2,7 @@
  * message. survival_test.c has the compilers that misbehave on one signature. */
 #include <unistd.h>
 
+#include "reports/text.h"
 #include "tests/support/program.h"
 
 #define SMALL "void small(int);\n"
@@ -145,6 +146,14 @@ TEST(a_time_that_overflows_is_damage)
                  "shard/report.json is damaged: \"elapsed_s\"");
 }
 
+TEST(a_stored_table_may_be_blank)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    append_table(text, &(Table){ARGV(""), 1, &(Row){"gcc", ARGV("rdi")}, 1}, "");
+    assert_string_equal(text->str, "\ngcc   rdi\n");
+}
+
 /* As a crash of the machine leaves one. */
 TEST(a_corpus_file_of_zeros_is_named)
 {
@@ -223,6 +232,7 @@ int main(void)
         PROGRAM_TEST(a_finding_in_a_huge_type_is_reduced_and_explained),
         PROGRAM_TEST(a_run_writes_over_nothing_that_is_damaged_or_newer),
         PROGRAM_TEST(a_time_that_overflows_is_damage),
+        PROGRAM_TEST(a_stored_table_may_be_blank),
         PROGRAM_TEST(a_corpus_file_of_zeros_is_named),
         PROGRAM_TEST(a_compiler_that_never_works),
         PROGRAM_TEST(a_compiler_that_vanishes_loses_no_finding),
