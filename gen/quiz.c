@@ -9,7 +9,7 @@ static void emit_bytes(GString *out, Arena *arena, Bytes place, const uint8_t *b
         APPEND(out, " ", arena_number(arena, bytes[i]));
 }
 
-void emit_quizzes(GString *out, const Quiz *quizzes, unsigned count)
+void emit_case_end(GString *out, const Quiz *quizzes, unsigned count, Convention convention)
 {
     g_autoptr(Arena) arena = arena_new();
 
@@ -26,5 +26,5 @@ void emit_quizzes(GString *out, const Quiz *quizzes, unsigned count)
             emit_bytes(out, arena, answer->bytes, answer->mask);
         }
     }
-    g_string_append_c(out, '\n');
+    APPEND(out, " ", arena_number(arena, convention), "\n");
 }

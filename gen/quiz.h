@@ -4,6 +4,8 @@
 #include <glib.h>
 #include <stdint.h>
 
+#include "signature/convention.h"
+
 typedef struct {
     uint64_t offset; /* in the buffer */
     unsigned size;
@@ -22,5 +24,5 @@ typedef struct {
     unsigned answer_count;
 } Quiz;
 
-/* Ends a case's line of the plan. */
-void emit_quizzes(GString *out, const Quiz *quizzes, unsigned count);
+/* What follows a case's values in the plan, in every suite. */
+void emit_case_end(GString *out, const Quiz *quizzes, unsigned count, Convention convention);

@@ -225,8 +225,7 @@ Buffers call_emit_plan(GString *out, const Script *script)
             for (unsigned step = 0; step < value->narrow.depth; step++)
                 g_string_append_printf(out, " %u", value->narrow.fields[step]);
         }
-        emit_quizzes(out, subject->quizzes, subject->quiz_count);
-        g_string_append_printf(out, "%d\n", (int)subject->signature->convention);
+        emit_case_end(out, subject->quizzes, subject->quiz_count, subject->signature->convention);
     }
     return script->buffers;
 }

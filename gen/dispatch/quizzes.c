@@ -69,8 +69,7 @@ Buffers dispatch_emit_plan(GString *out, const Script *opaque)
         for (unsigned n = 0; n < count; n++)
             quizzes[n] = quiz_of(arena, script->target, hierarchy, questions[n]);
         g_string_append(out, "1 0 0 0 0 0");
-        emit_quizzes(out, quizzes, count);
-        g_string_append_printf(out, "%d\n", CONVENTION_DEFAULT);
+        emit_case_end(out, quizzes, count, CONVENTION_DEFAULT);
     }
     return (Buffers){(uint64_t)(MAX_CELLS + 1) * TRACE_CELL_BYTES};
 }

@@ -1,6 +1,7 @@
 /* A batch. The driver sees each leaf as an argument of its own, and knows only scalar types. */
 #include "gen/ir/calls.h"
 #include "gen/ir/ir.h"
+#include "gen/quiz.h"
 
 typedef struct {
     const Target *target;
@@ -49,7 +50,7 @@ static void plan_leaf(GString *out, const IrScript *script, const IrLeaf *leaf, 
 {
     Narrowing narrowing = leaf->is_signed ? NARROW_SIGNED : NARROW_UNSIGNED;
 
-    g_string_append_printf(out, "%u %u %u %d 0\n", type_index(script, leaf->type) + 1, slot,
+    g_string_append_printf(out, "\n%u %u %u %d 0", type_index(script, leaf->type) + 1, slot,
                            slot + WIDE_OFFSET_BYTES,
                            ir_is_narrow(leaf->type) ? narrowing : NARROW_NONE);
 }
@@ -70,11 +71,10 @@ Buffers ir_emit_plan(GString *out, const Script *opaque)
     for (unsigned i = 0; i < script->count; i++) {
         unsigned leaf_count = ir_leaf_count(function_of(script->cases[i]));
 
-        g_string_append_printf(out, "%u\n0 0 0 0 0\n", FIRST_ARGUMENT + leaf_count);
+        g_string_append_printf(out, "%u\n0 0 0 0 0", FIRST_ARGUMENT + leaf_count);
         for (unsigned n = 0; n < leaf_count; n++)
             plan_leaf(out, script, &script->leaves[i][n], n * CELL_BYTES);
-        g_string_append(out, "0\n"); /* no quizzes */
-        g_string_append_printf(out, "%d\n", CONVENTION_DEFAULT);
+        emit_case_end(out, NULL, 0, CONVENTION_DEFAULT);
     }
     return (Buffers){(uint64_t)script->most_leaves * CELL_BYTES};
 }
