@@ -83,6 +83,7 @@ static void expect_widening(const char *type, const char *expected)
 TEST(narrow_integers_are_widened)
 {
     expect_widening("char", "zero 8 to 64 at 0");
+    expect_widening("enum : char { A }", "zero 8 to 64 at 0");
     expect_widening("short", "sign 16 to 64 at 0");
     expect_widening("unsigned", "sign 32 to 64 at 0");
     expect_widening("unsigned _BitInt(32)", "sign 32 to 64 at 0");

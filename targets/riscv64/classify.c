@@ -93,8 +93,11 @@ Flattened riscv_flatten(Layouts *layouts, const Type *type)
     return flat;
 }
 
+/* Plain char is unsigned. */
 static Extension extension_of(const Type *integer)
 {
+    if (integer->kind == TYPE_ENUM && integer->element != NULL)
+        integer = integer->element;
     return type_is_unsigned(integer) || type_is_scalar(integer, SCALAR_CHAR) ? EXTEND_ZERO
                                                                              : EXTEND_SIGN;
 }
