@@ -100,7 +100,14 @@ TEST(silent_where_the_document_is)
     expect("void f(struct { long a; float b[]; });", "a0");
     expect("void f(" DOUBLES "double, struct { _Alignas(16) float a; });", FA0_TO_FA6 "fa7, ?");
     expect("typedef long T __attribute__((aligned(16))); " VARIADIC("T, ", "T"), "a0, ?");
-    expect("enum e { A }; void f(enum e);", "?");
+}
+
+TEST(an_enum_is_an_int)
+{
+    expect("enum e { A }; enum e f(enum e, struct { float a; enum e b; });", "a0, fa0:a1 -> a0");
+    expect_widening("enum { A }", "sign 32 to 64 at 0");
+    assert_layout("riscv64", "void f(enum { A });", "4/4");
+    assert_layout("riscv64", "void f(enum { A = 1L << 32 });", "8/8");
 }
 
 TEST(layouts)
@@ -154,6 +161,7 @@ int main(void)
         cmocka_unit_test(large_values_go_by_reference),
         cmocka_unit_test(narrow_integers_are_widened),
         cmocka_unit_test(silent_where_the_document_is),
+        cmocka_unit_test(an_enum_is_an_int),
         cmocka_unit_test(layouts),
         PROGRAM_TEST(the_engine_runs_against_compilers_and_blames_by_the_rule),
         PROGRAM_TEST(an_unsigned_int_that_is_not_sign_extended_is_caught),

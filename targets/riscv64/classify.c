@@ -155,8 +155,6 @@ const char *riscv_omits(Layouts *layouts, const Type *type)
         return "the psABI describes no vectors but fully packed ones of its own scalar types";
     if (type->kind == TYPE_COMPLEX && type_is_integer(type->element))
         return "the psABI does not describe complex integers";
-    if (type->kind == TYPE_ENUM && type->element == NULL)
-        return "the psABI does not say which integer type an enum has";
     if (type_is_scalar(type, SCALAR_FP16) || type_is_scalar(type, SCALAR_FLOAT128))
         return "the psABI has neither __fp16 nor __float128";
     return NULL;

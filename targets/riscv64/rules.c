@@ -61,8 +61,10 @@ const Rules RISCV_RULES = {
             [LAYOUT_RULE_SCALAR] =
                 "RISC-V psABI, C/C++ Type Details: a table gives each scalar's size and alignment, "
                 "and a fixed-length vector is aligned as its element is.",
-            [LAYOUT_RULE_ENUM] = "C23, Enumeration specifiers: an enum with a fixed underlying "
-                                 "type is compatible with that type.",
+            [LAYOUT_RULE_ENUM] = "GCC manual, C Implementation-Defined Behavior: enums are short "
+                                 "only if the ABI says so, "
+                                 "which the RISC-V psABI does not. One is an int, unless its "
+                                 "values or its declaration need another type.",
             [LAYOUT_RULE_BITINT] =
                 "RISC-V psABI, C/C++ Type Sizes and Alignments: _BitInt(N) is the smallest integer "
                 "type that holds it, or a multiple of 16 bytes, aligned to 16.",
