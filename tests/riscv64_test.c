@@ -19,6 +19,8 @@ TEST(structs_are_flattened)
     expect("void f(struct { struct { float f[1]; } a[2]; }, _Complex double);", "fa0:fa1, fa2:fa3");
     expect("typedef struct { char a; double b; } T; T f(long, T);", "a0, a1:fa0 -> a0:fa0");
     expect("void f(struct { float a; __int128 b : 20; });", "fa0:a0");
+    expect("void f(struct { float a; int : 8; }, struct { float a, b; int : 8; });",
+           "fa0:a0, a1:a2");
     expect("void f(struct { float a; _Alignas(64) _Float16 b; });", "fa0:fa1");
     expect("void f(struct { struct {} e[9]; float a; int : 0; union {} u; int z[0]; });", "fa0");
 }
@@ -95,7 +97,8 @@ TEST(narrow_integers_are_widened)
 
 TEST(silent_where_the_document_is)
 {
-    expect("void f(struct { float a; int : 8; });", "?");
+    expect("void f(struct { float a; struct { int : 8; } b[2]; });", "?");
+    expect("void f(struct { float a; union { int : 8; } b; });", "?");
     expect("void f(struct { float a; float b[]; });", "?");
     expect("void f(struct { long a; float b[]; });", "a0");
     expect("void f(" DOUBLES "double, struct { _Alignas(16) float a; });", FA0_TO_FA6 "fa7, ?");

@@ -19,9 +19,6 @@ static void flatten_bit_field(const Member *member, uint64_t offset_bytes, Flatt
 {
     if (member->width_bits == 0)
         flat->rules |= RULE_BIT(RISCV_IGNORED_FIELD);
-    else if (member->is_unnamed)
-        flat->doubt = "the psABI does not say whether an unnamed bit-field is a field when a "
-                      "struct is flattened";
     else
         add_field(flat, (FlatField){offset_bytes, round_up(member->width_bits, 8) / 8, false});
 }
@@ -52,12 +49,20 @@ static void flatten_elements(Layouts *layouts, const Type *element, unsigned cou
         flatten(layouts, element, offset_bytes + i * layout_size(layouts, element), flat);
 }
 
-static bool is_only_padding(Layouts *layouts, const Type *record)
+static bool is_only_padding(Layouts *layouts, const Type *type)
 {
-    Flattened flat = {0};
+    type = type_bare(type);
+    if (layout_size(layouts, type) == 0)
+        return true;
+    if (type->kind == TYPE_ARRAY)
+        return is_only_padding(layouts, type->element);
+    for (unsigned i = 0; i < type->member_count; i++) {
+        const Member *member = &type->members[i];
 
-    flatten_record(layouts, record, 0, &flat);
-    return flat.count == 0 && !flat.is_ineligible;
+        if (member->is_bit_field ? !member->is_unnamed : !is_only_padding(layouts, member->type))
+            return false;
+    }
+    return type_is_record(type);
 }
 
 static void flatten(Layouts *layouts, const Type *type, uint64_t offset_bytes, Flattened *flat)
@@ -70,6 +75,9 @@ static void flatten(Layouts *layouts, const Type *type, uint64_t offset_bytes, F
         if (type->is_flexible || type->features & HAS(FLEXIBLE_ARRAYS))
             flat->doubt = "the psABI does not say whether a flexible array member is ignored when "
                           "a struct is flattened";
+    } else if (is_only_padding(layouts, type)) {
+        flat->doubt =
+            "the psABI does not say whether a member that holds only unnamed bit-fields is empty";
     } else if (type->kind == TYPE_STRUCT) {
         flatten_record(layouts, type, offset_bytes, flat);
     } else if (type->kind == TYPE_ARRAY || type->kind == TYPE_COMPLEX) {
@@ -77,8 +85,6 @@ static void flatten(Layouts *layouts, const Type *type, uint64_t offset_bytes, F
                          offset_bytes, flat);
     } else if (type_is_floating(type) || type_is_integer(type)) {
         add_field(flat, (FlatField){offset_bytes, size_bytes, type_is_floating(type)});
-    } else if (type->kind == TYPE_UNION && is_only_padding(layouts, type)) {
-        flat->doubt = "the psABI does not say whether a union of unnamed bit-fields is empty";
     } else {
         flat->is_ineligible = true;
     }
