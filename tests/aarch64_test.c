@@ -53,6 +53,11 @@ TEST(silent_on_what_is_no_machine_type)
     expect("void f(struct { long a; float b[]; });", "x0");
 }
 
+TEST(an_aligned_empty_composite_is_open_only_at_an_odd_register)
+{
+    expect("typedef struct { __int128 z[0]; } E; E f(E, long, E);", "-, x0, ? -> -");
+}
+
 TEST(layouts)
 {
     assert_layout("aarch64", "void f(struct { int a : 8; char b[7]; });", "8/4 0 8");
@@ -68,6 +73,7 @@ int main(void)
         cmocka_unit_test(only_natural_alignment_counts),
         cmocka_unit_test(large_values_go_by_reference),
         cmocka_unit_test(silent_on_what_is_no_machine_type),
+        cmocka_unit_test(an_aligned_empty_composite_is_open_only_at_an_odd_register),
         cmocka_unit_test(layouts),
     };
 

@@ -90,7 +90,7 @@ static void place_argument(ValuePlacement *value, const MachineType *machine, Cu
         place_general(value, value->size_bytes, machine, next);
     } else {
         value->rules |= RULE_BIT(AAPCS_EMPTY);
-        if (marshalling_alignment(machine) == 16)
+        if (marshalling_alignment(machine) == 16 && next->general % 2 == 1)
             value->silence = "AAPCS64 does not say whether C.10 aligns a composite with no members";
     }
     if (machine->simd_count == 0 && MAX(value->align_bytes, 8) != marshalling_alignment(machine))
