@@ -2,8 +2,6 @@
  * is compared comes from each side's own tables. */
 #include "targets/target.h"
 
-const Variant BASE_VARIANT = {"base", NULL, 16};
-
 #define NO_FLOAT128 (HAS(FLOAT128) | HAS(COMPLEX_FLOAT128))
 #define NO_FLOAT16 (HAS(FLOAT16) | HAS(COMPLEX_FLOAT16))
 #define NO_BF16 (HAS(BF16) | HAS(BF16_VECTORS))

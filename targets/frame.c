@@ -2,9 +2,13 @@
 
 #include "targets/layout.h"
 
+/* Between the stacked arguments and the copies. It covers Microsoft's shadow space, which
+ * `stack_bytes` leaves out. */
+enum { GAP_BYTES = 64 };
+
 void frame_lay_out(Frame *frame, const Placement *placement)
 {
-    frame->size_bytes = placement->used.stack_bytes + 64;
+    frame->size_bytes = placement->used.stack_bytes + GAP_BYTES;
     frame->align_bytes = placement->stack_align_bytes;
     for (unsigned i = FIRST_ARGUMENT; i < placement->value_count; i++) {
         const ValuePlacement *value = &placement->values[i];

@@ -7,6 +7,8 @@ const Target *const TARGETS[] = {&X86_64_TARGET, &AARCH64_TARGET, &RISCV64_TARGE
                                  &I686_TARGET,   &ARMHF_TARGET,   &PPC64LE_TARGET,
                                  &S390X_TARGET,  &SPIRV64_TARGET, NULL};
 
+const Variant BASE_VARIANT = {"base", NULL, 16};
+
 const Target *target_find(const char *name)
 {
     const Target *const *target = TARGETS;

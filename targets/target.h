@@ -49,7 +49,7 @@ typedef struct {
 /* NULL-terminated. */
 extern const Target *const TARGETS[];
 
-/* The only variant of a target that has no engine. */
+/* The only variant of a target whose ABI has one form. */
 extern const Variant BASE_VARIANT;
 
 /* Big-endian, compilers put the spare bits of these types at either end. */

@@ -28,8 +28,6 @@ static const Abi AAPCS64 = {
     .jump = "adrp x16, crosscall_callee; ldr x16, [x16, :lo12:crosscall_callee]; br x16",
 };
 
-static const Variant VARIANTS[] = {{"base", NULL, 16}};
-
 /* AAPCS64, "Fundamental Data Types", "Arithmetic types" and "Bit-fields". */
 const Target AARCH64_TARGET = {
     .name = "aarch64",
@@ -38,8 +36,8 @@ const Target AARCH64_TARGET = {
     .macro = "__aarch64__",
     .emulator = "qemu-aarch64",
     .cross_packages = "gcc-aarch64-linux-gnu libc6-dev-arm64-cross",
-    .variants = VARIANTS,
-    .variant_count = G_N_ELEMENTS(VARIANTS),
+    .variants = &BASE_VARIANT,
+    .variant_count = 1,
     .lacks = HAS(FLOAT128) | HAS(COMPLEX_FLOAT128),
     .general_arguments = 8,
     .vector_arguments = 8,

@@ -2,9 +2,8 @@
  * itself a System V function, and so may use rsi, rdi and every xmm register. */
 #include <inttypes.h>
 
+#include "targets/frame.h"
 #include "targets/ms_x64/ms.h"
-
-enum { COPY_ALIGN_BYTES = 16 };
 
 static bool is_xmm(const Register *reg)
 {
@@ -19,23 +18,6 @@ static void load(GString *out, const Piece *piece, const Slot *slot)
 static void store(GString *out, const Piece *piece, const Slot *slot)
 {
     emit(out, "%s %%%s, %s(%%rip)", x86_move_instruction(piece), piece->reg->name, slot->received);
-}
-
-/* Sets where each copy lies above the stack arguments, and returns the size of the whole. */
-static uint64_t lay_out_frame(const Placement *placement, uint64_t *copies, unsigned *align_bytes)
-{
-    uint64_t end = MS_SHADOW_BYTES + placement->used.stack_bytes;
-
-    for (unsigned i = FIRST_ARGUMENT; i < placement->value_count; i++) {
-        const ValuePlacement *value = &placement->values[i];
-
-        if (!value->is_by_reference)
-            continue;
-        *align_bytes = MAX(*align_bytes, value->align_bytes);
-        copies[i] = round_up(end, MAX(value->align_bytes, COPY_ALIGN_BYTES));
-        end = copies[i] + value->size_bytes;
-    }
-    return end;
 }
 
 static void send_in_memory(GString *out, const ValuePlacement *value, const Slot *slot,
@@ -72,17 +54,17 @@ static void send_in_registers(GString *out, const ValuePlacement *value, const S
 void ms_emit_caller(GString *out, const Placement *placement, const Slot *slots)
 {
     const ValuePlacement *values = placement->values;
-    g_autofree uint64_t *copies = g_new0(uint64_t, placement->value_count);
-    unsigned align_bytes = placement->stack_align_bytes;
-    uint64_t frame_bytes = lay_out_frame(placement, copies, &align_bytes);
+    Frame frame = {0};
 
-    x86_open_frame(out, frame_bytes, align_bytes);
+    frame_lay_out(&frame, placement);
+    x86_open_frame(out, frame.size_bytes, frame.align_bytes);
     for (unsigned i = FIRST_ARGUMENT; i < placement->value_count; i++)
-        send_in_memory(out, &values[i], &slots[i], copies[i]);
+        send_in_memory(out, &values[i], &slots[i], frame.copy_offset[i]);
     emit(out, "call crosscall_ms_mark");
     for (unsigned i = FIRST_ARGUMENT; i < placement->value_count; i++)
         if (!placement_is_on_stack(&values[i]))
-            send_in_registers(out, &values[i], &slots[i], copies[i], placement->is_variadic);
+            send_in_registers(out, &values[i], &slots[i], frame.copy_offset[i],
+                              placement->is_variadic);
     if (values[RESULT].is_by_reference)
         emit(out, "leaq %s(%%rip), %%rcx", slots[RESULT].received);
     emit(out, "call *crosscall_callee(%%rip)");

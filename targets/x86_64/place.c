@@ -64,7 +64,6 @@ static void place_result(ValuePlacement *value, const Classes *classes, Cursor *
         placement_add_piece(value, (Piece){16, X87_VALUE_BYTES, &SYSV_REGISTERS[ST0 + 1], 0});
         break;
     default:
-
         value->rules |= RULE_BIT(SYSV_RETURN_REGISTERS);
         take_registers(value, classes, INTEGER_RESULTS, &(Cursor){0});
     }
