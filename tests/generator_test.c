@@ -77,7 +77,7 @@ TEST(standard_c_is_silent_only_for_reasons_in_the_documents)
 
             const char *reasons =
                 g_str_equal((*target)->name, "riscv64")
-                    ? "_Atomic|unnamed bit-field|an enum|flexible array member|struct of one real"
+                    ? "_Atomic|unnamed bit-field|flexible array member|struct of one real"
                     : "_Atomic|unnamed bit-field|array with no elements|another member of a union";
 
             if (silence != NULL && !g_regex_match_simple(reasons, silence, 0, 0))
