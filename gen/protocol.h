@@ -1,6 +1,6 @@
 /* What passes between crosscall and the driver, which includes this file: it stays plain C.
  *
- * The plan is a text of numbers:
+ * The plan is a text of numbers, each followed by one space. plan.h writes its types and cases.
  *   sides:  count, then for each   is_engine variant vector_bytes manners
  *   types:  count, then for each   kind count element, and for a record each field's type
  *   cases:  count, then for each   value_count, and for each value

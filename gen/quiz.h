@@ -1,10 +1,7 @@
 /* A call whose outcome crosscall has worked out, as protocol.h describes. */
 #pragma once
 
-#include <glib.h>
 #include <stdint.h>
-
-#include "signature/convention.h"
 
 typedef struct {
     uint64_t offset; /* in the buffer */
@@ -23,6 +20,3 @@ typedef struct {
     const Answer *answers; /* any one will do */
     unsigned answer_count;
 } Quiz;
-
-/* What follows a case's values in the plan, in every suite. */
-void emit_case_end(GString *out, const Quiz *quizzes, unsigned count, Convention convention);

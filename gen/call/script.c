@@ -1,7 +1,5 @@
 #include "gen/call/script.h"
 
-#include <inttypes.h>
-
 #include "signature/print.h"
 
 enum { SLOT_ALIGN_BYTES = 64, SHARED_FRAME_BYTES = 4096, MAX_REGISTER_BYTES = 32 };
@@ -202,31 +200,31 @@ void script_mark_types(const Script *script, unsigned index, bool *marked, GArra
         mark_type(script, subject->values[i].type, marked, found);
 }
 
+static void plan_case(GString *out, const ScriptCase *subject)
+{
+    unsigned count = subject->signature->value_count;
+    g_autofree PlanValue *values = g_new(PlanValue, count);
+
+    for (unsigned i = 0; i < count; i++) {
+        const ScriptValue *value = &subject->values[i];
+
+        values[i] = (PlanValue){value->type,          value->slot,
+                                value->wide_slot,     value->narrow.narrowing,
+                                value->narrow.fields, value->narrow.depth};
+    }
+    plan_append_case(out, (PlanCase){values, count, subject->quizzes, subject->quiz_count,
+                                     subject->signature->convention});
+}
+
 Buffers call_emit_plan(GString *out, const Script *script)
 {
-    g_string_append_printf(out, "%u\n", script->type_count);
-    for (const ScriptType *type = script->types; type < script->types + script->type_count;
-         type++) {
-        g_string_append_printf(out, "%d %u %u", (int)type->kind, type->count, type->element);
-        for (unsigned i = 0; i < type->fields.count; i++)
-            g_string_append_printf(out, " %u", type->field_types[i]);
-        g_string_append_c(out, '\n');
-    }
-    g_string_append_printf(out, "%u\n", script->case_count);
-    for (const ScriptCase *subject = script->cases; subject < script->cases + script->case_count;
-         subject++) {
-        g_string_append_printf(out, "%u", subject->signature->value_count);
-        for (unsigned i = 0; i < subject->signature->value_count; i++) {
-            const ScriptValue *value = &subject->values[i];
-
-            g_string_append_printf(out, " %u %" PRIu64 " %" PRIu64 " %d %u", value->type,
-                                   value->slot, value->wide_slot, (int)value->narrow.narrowing,
-                                   value->narrow.depth);
-            for (unsigned step = 0; step < value->narrow.depth; step++)
-                g_string_append_printf(out, " %u", value->narrow.fields[step]);
-        }
-        emit_case_end(out, subject->quizzes, subject->quiz_count, subject->signature->convention);
-    }
+    plan_append_count(out, script->type_count);
+    for (const ScriptType *type = script->types; type < script->types + script->type_count; type++)
+        plan_append_type(out,
+                         (PlanType){type->kind, type->count, type->element, type->field_types});
+    plan_append_count(out, script->case_count);
+    for (unsigned i = 0; i < script->case_count; i++)
+        plan_case(out, &script->cases[i]);
     return script->buffers;
 }
 

@@ -3,13 +3,10 @@
 
 #include "gen/call/call.h"
 #include "gen/call/narrow.h"
-#include "gen/quiz.h"
+#include "gen/plan.h"
 
 /* x87 is the one format that leaves bytes spare. */
 #define LONG_DOUBLE_VALUE_BYTES "LDBL_MANT_DIG == 64 ? 10 : sizeof(long double)"
-
-/* A type's index plus one; 0 is void, or a bit-field. */
-typedef unsigned TypeId;
 
 typedef struct {
     const Type *type;

@@ -4,7 +4,7 @@
 
 #include "gen/dispatch/dispatch.h"
 #include "gen/dispatch/trace.h"
-#include "gen/quiz.h"
+#include "gen/plan.h"
 
 typedef struct {
     Language language;
@@ -56,9 +56,11 @@ static Quiz quiz_of(Arena *arena, const Target *target, const Hierarchy *hierarc
 
 Buffers dispatch_emit_plan(GString *out, const Script *opaque)
 {
+    static const PlanValue NO_RESULT = {0};
     const DispatchScript *script = (const DispatchScript *)opaque;
 
-    g_string_append_printf(out, "0\n%u\n", script->count);
+    plan_append_count(out, 0); /* of types */
+    plan_append_count(out, script->count);
     for (unsigned i = 0; i < script->count; i++) {
         g_autoptr(Arena) arena = arena_new();
         const Hierarchy *hierarchy = hierarchy_of(script->cases[i]);
@@ -68,8 +70,7 @@ Buffers dispatch_emit_plan(GString *out, const Script *opaque)
 
         for (unsigned n = 0; n < count; n++)
             quizzes[n] = quiz_of(arena, script->target, hierarchy, questions[n]);
-        g_string_append(out, "1 0 0 0 0 0");
-        emit_case_end(out, quizzes, count, CONVENTION_DEFAULT);
+        plan_append_case(out, (PlanCase){&NO_RESULT, 1, quizzes, count});
     }
     return (Buffers){(uint64_t)(MAX_CELLS + 1) * TRACE_CELL_BYTES};
 }

@@ -1,7 +1,7 @@
 /* A batch. The driver sees each leaf as an argument of its own, and knows only scalar types. */
 #include "gen/ir/calls.h"
 #include "gen/ir/ir.h"
-#include "gen/quiz.h"
+#include "gen/plan.h"
 
 typedef struct {
     const Target *target;
@@ -46,36 +46,37 @@ const Script *ir_script(Arena *arena, const Target *target, const Case *const *c
     return (const Script *)ARENA_DUP(arena, IrScript, &script, 1);
 }
 
-static void plan_leaf(GString *out, const IrScript *script, const IrLeaf *leaf, unsigned slot)
+static void plan_case(GString *out, const IrScript *script, unsigned index)
 {
-    Narrowing narrowing = leaf->is_signed ? NARROW_SIGNED : NARROW_UNSIGNED;
+    unsigned leaf_count = ir_leaf_count(function_of(script->cases[index]));
+    g_autofree PlanValue *values = g_new0(PlanValue, FIRST_ARGUMENT + leaf_count);
 
-    g_string_append_printf(out, "\n%u %u %u %d 0", type_index(script, leaf->type) + 1, slot,
-                           slot + WIDE_OFFSET_BYTES,
-                           ir_is_narrow(leaf->type) ? narrowing : NARROW_NONE);
+    for (unsigned i = 0; i < leaf_count; i++) {
+        const IrLeaf *leaf = &script->leaves[index][i];
+        Narrowing narrowing = leaf->is_signed ? NARROW_SIGNED : NARROW_UNSIGNED;
+        uint64_t slot = (uint64_t)i * CELL_BYTES;
+
+        values[FIRST_ARGUMENT + i] =
+            (PlanValue){type_index(script, leaf->type) + 1, slot, slot + WIDE_OFFSET_BYTES,
+                        ir_is_narrow(leaf->type) ? narrowing : NARROW_NONE};
+    }
+    plan_append_case(out, (PlanCase){values, FIRST_ARGUMENT + leaf_count});
 }
 
 Buffers ir_emit_plan(GString *out, const Script *opaque)
 {
     const IrScript *script = script_of(opaque);
 
-    g_string_append_printf(out, "%u\n", script->type_count);
-    for (const IrType *const *type = script->types; type < script->types + script->type_count;
-         type++) {
-        PlanKind kind = ir_is_floating(*type) ? PLAN_FLOAT : PLAN_BYTES;
+    plan_append_count(out, script->type_count);
+    for (unsigned i = 0; i < script->type_count; i++) {
+        const IrType *type = script->types[i];
+        PlanKind kind = ir_is_floating(type) ? PLAN_FLOAT : PLAN_BYTES;
 
-        g_string_append_printf(out, "%d %u 0\n", ir_is_narrow(*type) ? PLAN_BITS : kind,
-                               (*type)->bits);
+        plan_append_type(out, (PlanType){ir_is_narrow(type) ? PLAN_BITS : kind, type->bits});
     }
-    g_string_append_printf(out, "%u\n", script->count);
-    for (unsigned i = 0; i < script->count; i++) {
-        unsigned leaf_count = ir_leaf_count(function_of(script->cases[i]));
-
-        g_string_append_printf(out, "%u\n0 0 0 0 0", FIRST_ARGUMENT + leaf_count);
-        for (unsigned n = 0; n < leaf_count; n++)
-            plan_leaf(out, script, &script->leaves[i][n], n * CELL_BYTES);
-        emit_case_end(out, NULL, 0, CONVENTION_DEFAULT);
-    }
+    plan_append_count(out, script->count);
+    for (unsigned i = 0; i < script->count; i++)
+        plan_case(out, script, i);
     return (Buffers){(uint64_t)script->most_leaves * CELL_BYTES};
 }
 
