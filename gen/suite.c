@@ -13,16 +13,32 @@ const Suite *suite_find(const char *name)
     return *suite;
 }
 
+bool is_on_path(const char *program)
+{
+    g_autofree char *path = g_find_program_in_path(program);
+
+    return path != NULL;
+}
+
 const char *newest_program(Arena *arena, const char *name)
 {
     enum { LAST_VERSION = 60 };
 
     for (unsigned version = LAST_VERSION; version > 0; version--) {
         const char *program = arena_printf(arena, "%s-%u", name, version);
-        g_autofree char *path = g_find_program_in_path(program);
 
-        if (path != NULL)
+        if (is_on_path(program))
             return program;
     }
     return name;
+}
+
+void emit_no_probe(GString *out, Feature feature, const char *name)
+{
+    (void)out, (void)feature, (void)name;
+}
+
+Traits all_are_essential(Traits needs)
+{
+    return needs;
 }

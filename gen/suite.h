@@ -264,5 +264,11 @@ extern const Suite *const SUITES[];
 
 /* NULL if there is none. */
 const Suite *suite_find(const char *name);
+
+bool is_on_path(const char *program);
 /* For `default_sides`: the NAME-N on PATH with the highest N, or else `name`. */
 const char *newest_program(Arena *arena, const char *name);
+/* As `emit_probe`, where every compiler has all of the emitter's features. */
+void emit_no_probe(GString *out, Feature feature, const char *name);
+/* As `essence`, where two cases that need different traits have different causes. */
+Traits all_are_essential(Traits needs);

@@ -10,10 +10,6 @@ const Case *complex_generate(Arena *arena, const Target *target, FeatureSet allo
                              uint64_t index);
 char *complex_print(const Case *subject);
 bool complex_parse(Arena *arena, const Source *source, GArray *cases, GError **error);
-/* "(1, -2.5)", or "1" for a real type. */
-const char *complex_text(Arena *arena, Domain domain, const Complex *z);
-/* "a0 = (1, 2), a1 = 3". */
-const char *complex_row_text(Arena *arena, const Operation *operation, const Inputs *row);
 /* "a0 = (1, 2): expected (-1, -2)". */
 const char *complex_quiz_text(Arena *arena, const Operation *operation, const Inputs *row);
 unsigned complex_manners(const Settings *settings);

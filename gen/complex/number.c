@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { X87_PRECISION = 64, X87_BYTES = 10, LOOSE_BITS = 2 };
+enum { X87_PRECISION = 64, X87_BYTES = 10, QUAD_PRECISION = 113, LOOSE_BITS = 2 };
 
 const Element ELEMENTS[ELEMENT_COUNT] = {
     [ELEMENT_DOUBLE] = {SCALAR_DOUBLE, 8, 53, 11, 3},
@@ -18,7 +18,7 @@ const Element ELEMENTS[ELEMENT_COUNT] = {
     [ELEMENT_BOOL] = {SCALAR_BOOL, 1, 1},
     [ELEMENT_LONG_DOUBLE] = {SCALAR_LONG_DOUBLE, 16, X87_PRECISION, 15, 4},
     {SCALAR_FLOAT16, 2, 11, 5, 1},
-    {SCALAR_FLOAT128, 16, 113, 15, 5},
+    {SCALAR_FLOAT128, 16, QUAD_PRECISION, 15, 5},
 };
 
 Number number_of(int64_t quarters)
@@ -103,7 +103,8 @@ Element element_on(const Target *target, const Element *element)
 
     if (element->scalar == SCALAR_LONG_DOUBLE) {
         own.size_bytes = target->long_double_bytes;
-        own.precision = target->long_double_value_bytes == X87_BYTES ? X87_PRECISION : 113;
+        own.precision =
+            target->long_double_value_bytes == X87_BYTES ? X87_PRECISION : QUAD_PRECISION;
     }
     return own;
 }

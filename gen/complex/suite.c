@@ -30,12 +30,6 @@ static const Case *with_canonical_names(Arena *arena, const Case *subject)
     return operation_case(arena, &operation);
 }
 
-/* Each type has its own helper for each operator. */
-static Traits essence(Traits needs)
-{
-    return needs;
-}
-
 /* NULL unless it is a wrong answer. */
 static const Inputs *failed_row(const Operation *operation, const Failure *failure)
 {
@@ -97,7 +91,7 @@ const Suite COMPLEX_SUITE = {
     .with_canonical_names = with_canonical_names,
     .profile = complex_profile,
     .needs = complex_needs,
-    .essence = essence,
+    .essence = all_are_essential, /* each type has its own helper for each operator */
     .strip = complex_strip,
     .describe = describe,
     .quiz_rule = quiz_rule,

@@ -14,7 +14,8 @@ static const char *domain_text(Arena *arena, Domain domain)
                 scalar_spelling(domain.element->scalar));
 }
 
-const char *complex_text(Arena *arena, Domain domain, const Complex *z)
+/* "(1, -2.5)", or "1" for a real type. */
+static const char *value_text(Arena *arena, Domain domain, const Complex *z)
 {
     const char *real = number_text(arena, z->parts[0]);
 
@@ -22,26 +23,27 @@ const char *complex_text(Arena *arena, Domain domain, const Complex *z)
                              : real;
 }
 
-const char *complex_row_text(Arena *arena, const Operation *operation, const Inputs *row)
+/* "a0 = (1, 2), a1 = 3". */
+static const char *row_text(Arena *arena, const Operation *operation, const Inputs *row)
 {
     const char *first =
-        JOIN(arena, "a0 = ", complex_text(arena, operation->operands[0], row->operands));
+        JOIN(arena, "a0 = ", value_text(arena, operation->operands[0], row->operands));
 
     if (operand_count(operation) == 1)
         return first;
     return JOIN(arena, first,
-                ", a1 = ", complex_text(arena, operation->operands[1], &row->operands[1]));
+                ", a1 = ", value_text(arena, operation->operands[1], &row->operands[1]));
 }
 
 const char *complex_quiz_text(Arena *arena, const Operation *operation, const Inputs *row)
 {
     Expectation expected = expect(operation, row);
     const char *value = expected.how != EXPECT_IN_A_PART
-                            ? complex_text(arena, operation->result, &expected.value)
+                            ? value_text(arena, operation->result, &expected.value)
                         : expected.value.parts[0].kind == NUMBER_NAN ? "a NaN"
                                                                      : "an infinity";
 
-    return JOIN(arena, complex_row_text(arena, operation, row), ": expected ", value);
+    return JOIN(arena, row_text(arena, operation, row), ": expected ", value);
 }
 
 char *complex_print(const Case *subject)
@@ -56,7 +58,7 @@ char *complex_print(const Case *subject)
         APPEND(out, ", ", domain_text(arena, operation->operands[1]), " a1");
     APPEND(out, ") { return ", EXPRESSIONS[operation->op], "; }\n");
     for (unsigned i = 0; i < operation->row_count; i++)
-        APPEND(out, "// ", complex_row_text(arena, operation, &operation->rows[i]), "\n");
+        APPEND(out, "// ", row_text(arena, operation, &operation->rows[i]), "\n");
     return g_string_free(out, FALSE);
 }
 

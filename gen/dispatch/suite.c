@@ -2,25 +2,18 @@
 
 static const Hierarchy PLAINEST = {.name = "crosscall_plainest", .class_count = 1};
 
-static bool is_installed(const char *program)
-{
-    g_autofree char *path = g_find_program_in_path(program);
-
-    return path != NULL;
-}
-
 /* Those that are installed. With none, the first is asked for, so that its package is named. */
 static const char *const *default_sides(Arena *arena, const Target *target)
 {
     const char *cross = JOIN(arena, target->triple, "-");
-    const char *prefix = is_installed(JOIN(arena, cross, "gcc")) ? cross : "";
+    const char *prefix = is_on_path(JOIN(arena, cross, "gcc")) ? cross : "";
     const char *programs[] = {JOIN(arena, prefix, "g++"), newest_program(arena, "clang++"),
                               JOIN(arena, prefix, "gfortran"), newest_program(arena, "flang")};
     const char **sides = ARENA_NEW(arena, const char *, 2 * G_N_ELEMENTS(programs) + 1);
 
     sides[0] = programs[0];
     for (size_t i = 0, count = 0; i < G_N_ELEMENTS(programs); i++) {
-        if (is_installed(programs[i])) {
+        if (is_on_path(programs[i])) {
             sides[count++] = JOIN(arena, programs[i], " -O0");
             sides[count++] = JOIN(arena, programs[i], " -O2");
         }
@@ -62,23 +55,12 @@ static const Script *script(Arena *arena, const Target *target, const Case *cons
                                      (&(DispatchScript){target, cases, count}), 1);
 }
 
-static Traits essence(Traits needs)
-{
-    return needs;
-}
-
-/* Every compiler has these few types. */
-static void emit_probe(GString *out, Feature feature, const char *name)
-{
-    (void)out, (void)feature, (void)name;
-}
-
 static const Emitter *emitter(Language language)
 {
     static const Emitter FORTRAN = {
         .features = HAS(FLOATS) | HAS(STRUCTS),
         .trivial_source = "subroutine works()\nend subroutine\n",
-        .emit_probe = emit_probe,
+        .emit_probe = emit_no_probe,
         .emit_source = dispatch_emit_fortran,
         .manners = (Manners)(FILLS_TABLES | SHARES_NAMES | SPEAKS_FORTRAN),
         .pairs_by_family = true,
@@ -88,7 +70,7 @@ static const Emitter *emitter(Language language)
     static const Emitter CXX = {
         .features = HAS(FLOATS) | HAS(STRUCTS),
         .trivial_source = "struct works { int a = 0; };\n",
-        .emit_probe = emit_probe,
+        .emit_probe = emit_no_probe,
         .emit_source = dispatch_emit_cxx,
         .manners = (Manners)(SHARES_NAMES | SPEAKS_CXX),
     };
@@ -118,7 +100,7 @@ const Suite DISPATCH_SUITE = {
     .with_canonical_names = with_canonical_names,
     .profile = dispatch_profile,
     .needs = dispatch_needs,
-    .essence = essence,
+    .essence = all_are_essential,
     .strip = dispatch_strip,
     .describe = dispatch_describe,
     .quiz_rule = dispatch_rule,

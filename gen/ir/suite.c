@@ -26,12 +26,6 @@ static const Case *with_canonical_names(Arena *arena, const Case *subject)
     return ir_copy(arena, (const Case *)&function);
 }
 
-/* Every type is valid IR for every target. */
-static void emit_probe(GString *out, Feature feature, const char *name)
-{
-    (void)out, (void)feature, (void)name;
-}
-
 static const Emitter *emitter(Language language)
 {
     static const Emitter IR = {
@@ -39,7 +33,7 @@ static const Emitter *emitter(Language language)
                     HAS(INT128) | HAS(FLOAT16) | HAS(FLOAT128) | HAS(VECTORS) | HAS(BF16) |
                     HAS(BITINT) | HAS(WIDE_BITINT),
         .trivial_source = "define ptr @works(ptr %a) { ret ptr %a }\n",
-        .emit_probe = emit_probe,
+        .emit_probe = emit_no_probe,
         .emit_source = ir_emit_source,
     };
 
