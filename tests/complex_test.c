@@ -114,6 +114,24 @@ TEST(cases_and_their_simpler_forms_read_back_as_printed)
     }
 }
 
+TEST(a_templates_negative_range_flag_undoes_only_its_own)
+{
+    static const struct {
+        const char *flags[3];
+        unsigned manners;
+    } CASES[] = {
+        {{"-fcx-fortran-rules", "-fno-cx-limited-range"}, KEEPS_IEEE},
+        {{"-fcx-limited-range", "-fno-cx-fortran-rules"}, KEEPS_IEEE},
+        {{"-fcx-fortran-rules", "-fno-cx-fortran-rules"}, KEEPS_IEEE | HAS_FULL_RANGE},
+        {{"-fcx-limited-range", "-fno-cx-limited-range"}, KEEPS_IEEE | HAS_FULL_RANGE},
+        {{"-fcx-fortran-rules", "-fcomplex-arithmetic=full"}, KEEPS_IEEE | HAS_FULL_RANGE},
+        {{"-ffast-math"}, 0},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++)
+        assert_int_equal(complex_manners(&(Settings){"", CASES[i].flags}), CASES[i].manners);
+}
+
 TEST(gcc_and_clang_are_clean_on_both_targets)
 {
     assert_status(FUZZ_COMPLEX("60", "x86_64", "-c", X86_GCC " -fexcess-precision=16", "-c",
@@ -213,6 +231,7 @@ int main(void)
         cmocka_unit_test(results_are_those_of_the_standard),
         cmocka_unit_test(what_has_no_one_result_is_refused),
         cmocka_unit_test(cases_and_their_simpler_forms_read_back_as_printed),
+        cmocka_unit_test(a_templates_negative_range_flag_undoes_only_its_own),
         PROGRAM_TEST(gcc_and_clang_are_clean_on_both_targets),
         PROGRAM_TEST(a_wrong_helper_is_blamed_on_its_side_alone),
         PROGRAM_TEST(infinities_are_expected_by_the_last_range_flag),

@@ -4,7 +4,13 @@
 
 #include "gen/complex/complex.h"
 
-enum { BOTH = KEEPS_IEEE | HAS_FULL_RANGE };
+/* gcc's two ways to give up the full range are independent: each has its own -fno- form. */
+enum {
+    NOT_LIMITED = HAS_FULL_RANGE,
+    NOT_FORTRAN = HAS_FULL_RANGE << 1,
+    FULL = NOT_LIMITED | NOT_FORTRAN,
+    FAST = KEEPS_IEEE | NOT_LIMITED, /* what fast arithmetic gives up */
+};
 
 /* The first glob that matches a word holds. */
 static const struct {
@@ -12,17 +18,20 @@ static const struct {
     unsigned gives, takes;
     bool is_drivers; /* clang's driver passes it on, but only its own -complex-range counts */
 } FLAGS[] = {
-    {"-complex-range=full", HAS_FULL_RANGE},
-    {"-complex-range=*", 0, HAS_FULL_RANGE},
-    {"-fcomplex-arithmetic=full", HAS_FULL_RANGE, 0, true},
-    {"-fcomplex-arithmetic=*", 0, HAS_FULL_RANGE, true},
-    {"-fcx-method=stdc", HAS_FULL_RANGE, 0, true},
-    {"-fcx-*", 0, HAS_FULL_RANGE, true},
-    {"-fno-cx-*", HAS_FULL_RANGE, 0, true},
-    {"-ffast-math", 0, BOTH},
-    {"-Ofast", 0, BOTH},
-    {"-ffp-model=fast", 0, BOTH},
-    {"-ffp-model=aggressive", 0, BOTH},
+    {"-complex-range=full", FULL},
+    {"-complex-range=*", 0, FULL},
+    {"-fcomplex-arithmetic=full", FULL, 0, true},
+    {"-fcomplex-arithmetic=*", 0, FULL, true},
+    {"-fcx-method=stdc", FULL, 0, true},
+    {"-fcx-method=*", 0, FULL, true},
+    {"-fcx-limited-range", 0, NOT_LIMITED, true},
+    {"-fno-cx-limited-range", NOT_LIMITED, 0, true},
+    {"-fcx-fortran-rules", 0, NOT_FORTRAN, true},
+    {"-fno-cx-fortran-rules", NOT_FORTRAN, 0, true},
+    {"-ffast-math", 0, FAST},
+    {"-Ofast", 0, FAST},
+    {"-ffp-model=fast", 0, FAST},
+    {"-ffp-model=aggressive", 0, FAST},
     {"-fno-fast-math", KEEPS_IEEE},
     {"-ffinite-math-only", 0, KEEPS_IEEE},
     {"-funsafe-math-optimizations", 0, KEEPS_IEEE},
@@ -34,18 +43,18 @@ static const struct {
 static unsigned read_flags(const char *const *words)
 {
     bool is_resolved = g_strv_contains(words, "-cc1");
-    unsigned manners = BOTH;
+    unsigned kept = KEEPS_IEEE | FULL;
 
     for (; *words != NULL; words++) {
         for (size_t i = 0; i < G_N_ELEMENTS(FLAGS); i++) {
             if (!(is_resolved && FLAGS[i].is_drivers) &&
                 g_pattern_match_simple(FLAGS[i].glob, *words)) {
-                manners = (manners | FLAGS[i].gives) & ~FLAGS[i].takes;
+                kept = (kept | FLAGS[i].gives) & ~FLAGS[i].takes;
                 break;
             }
         }
     }
-    return manners;
+    return (kept & KEEPS_IEEE) | ((kept & FULL) == FULL ? HAS_FULL_RANGE : 0);
 }
 
 unsigned complex_manners(const Settings *settings)
