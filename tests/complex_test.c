@@ -129,7 +129,8 @@ TEST(a_templates_negative_range_flag_undoes_only_its_own)
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++)
-        assert_int_equal(complex_manners(&(Settings){"", CASES[i].flags}), CASES[i].manners);
+        assert_int_equal(complex_manners(&(Settings){"", CASES[i].flags}),
+                         CASES[i].manners | DIVIDES_EXACTLY);
 }
 
 TEST(gcc_and_clang_are_clean_on_both_targets)
@@ -139,6 +140,15 @@ TEST(gcc_and_clang_are_clean_on_both_targets)
                                "clang-22 -fcomplex-arithmetic=basic"),
                   0);
     assert_status(FUZZ_COMPLEX("60", "aarch64", "-c", ARM_GCC " -O2", "-c", "clang-22"), 0);
+}
+
+/* Both give an imaginary part of about 3e-8 for 0. */
+TEST(an_estimated_quotient_is_no_fault)
+{
+    write_corpus(QUOTIENT "// a0 = (1, 1), a1 = (1, 1)\n");
+    assert_status(FUZZ_COMPLEX("2", "x86_64", "-c", GCC " -Ofast -mrecip -fcx-fortran-rules", "-c",
+                               "clang-22 -Ofast -mrecip -fcomplex-arithmetic=improved"),
+                  0);
 }
 
 TEST(a_wrong_helper_is_blamed_on_its_side_alone)
@@ -233,6 +243,7 @@ int main(void)
         cmocka_unit_test(cases_and_their_simpler_forms_read_back_as_printed),
         cmocka_unit_test(a_templates_negative_range_flag_undoes_only_its_own),
         PROGRAM_TEST(gcc_and_clang_are_clean_on_both_targets),
+        PROGRAM_TEST(an_estimated_quotient_is_no_fault),
         PROGRAM_TEST(a_wrong_helper_is_blamed_on_its_side_alone),
         PROGRAM_TEST(infinities_are_expected_by_the_last_range_flag),
         PROGRAM_TEST(compiler_rt_14_is_wrong_for_complex_float128),

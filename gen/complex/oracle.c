@@ -146,7 +146,7 @@ static Expectation expect_finite(const Operation *operation, const Complex *z, c
         return NOTHING;
     return (Expectation){divides ? EXPECT_QUOTIENT : EXPECT_VALUE,
                          {{number_of(real / divisor), number_of(imaginary / divisor)}},
-                         0,
+                         divides && operation->result.element->rank > 0 ? DIVIDES_EXACTLY : 0,
                          ARITHMETIC_RULE};
 }
 

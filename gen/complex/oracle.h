@@ -7,6 +7,7 @@
 enum {
     KEEPS_IEEE = FIRST_SUITES_MANNER, /* infinities, NaNs and the sign of zero */
     HAS_FULL_RANGE = FIRST_SUITES_MANNER << 1,
+    DIVIDES_EXACTLY = FIRST_SUITES_MANNER << 2, /* and not by an estimate of the reciprocal */
 };
 
 typedef enum {

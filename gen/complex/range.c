@@ -1,5 +1,5 @@
-/* What a side promises about infinities and NaNs. It is read from what the compiler says of its
- * flags, and never from the code that it makes, which is what is being tested. */
+/* What a side promises about infinities, NaNs and quotients. It is read from what the compiler says
+ * of its flags, and never from the code that it makes, which is what is being tested. */
 #include <string.h>
 
 #include "gen/complex/complex.h"
@@ -7,7 +7,7 @@
 /* gcc's two ways to give up the full range are independent: each has its own -fno- form. */
 enum {
     NOT_LIMITED = HAS_FULL_RANGE,
-    NOT_FORTRAN = HAS_FULL_RANGE << 1,
+    NOT_FORTRAN = DIVIDES_EXACTLY << 1,
     FULL = NOT_LIMITED | NOT_FORTRAN,
     FAST = KEEPS_IEEE | NOT_LIMITED, /* what fast arithmetic gives up */
 };
@@ -57,7 +57,7 @@ static unsigned read_flags(const char *const *words)
     return (kept & KEEPS_IEEE) | ((kept & FULL) == FULL ? HAS_FULL_RANGE : 0);
 }
 
-unsigned complex_manners(const Settings *settings)
+static unsigned range_manners(const Settings *settings)
 {
     const char *macros = settings->macros;
 
@@ -69,4 +69,22 @@ unsigned complex_manners(const Settings *settings)
         strstr(macros, "#define __STDC_IEC_559_COMPLEX__ ") == NULL)
         return 0;
     return read_flags(settings->flags);
+}
+
+/* Fast arithmetic may then estimate the ratio in Smith's algorithm. That error survives where
+ * terms cancel, so it has no bound in units of a part's last place. */
+static bool asks_for_estimates(const char *const *words)
+{
+    for (; *words != NULL; words++)
+        if (g_str_has_prefix(*words, "-mrecip") || g_str_equal(*words, "-mlow-precision-div"))
+            return true;
+    return false;
+}
+
+unsigned complex_manners(const Settings *settings)
+{
+    unsigned manners = range_manners(settings);
+
+    return manners |
+           (manners & KEEPS_IEEE || !asks_for_estimates(settings->flags) ? DIVIDES_EXACTLY : 0);
 }

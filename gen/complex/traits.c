@@ -35,7 +35,7 @@ static Traits traits_of(const Operation *operation, const Inputs *row)
 {
     Traits traits = {operation_features(operation),
                      shapes_of(operation->result, SHAPE_REAL_RESULT) |
-                         when(expect(operation, row).needs != 0, SHAPE_IEEE)};
+                         when(expect(operation, row).needs & KEEPS_IEEE, SHAPE_IEEE)};
 
     if (operation->op != OP_CONVERT)
         traits.shapes |= when(true, (Shape)(SHAPE_NEGATE + operation->op - OP_NEGATE));
