@@ -57,6 +57,22 @@ TEST(cases_and_their_simpler_forms_read_back_as_printed)
     }
 }
 
+TEST(no_simpler_form_is_too_large_to_read_back)
+{
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(GPtrArray) cases = g_ptr_array_new();
+
+    ir_shrink(arena, (Scope){target_find("aarch64")},
+              parse(arena, "declare [200 x i8] @f([200 x i8] %a) ; returns %a"), SYMPTOM_VALUE,
+              cases);
+    assert_true(cases->len > 0);
+    for (unsigned i = 0; i < cases->len; i++) {
+        g_autofree char *text = ir_print(cases->pdata[i]);
+
+        assert_non_null(parse(arena, text));
+    }
+}
+
 TEST(what_cannot_be_tested_is_refused)
 {
     static const char *const TEXTS[] = {
@@ -161,6 +177,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cases_and_their_simpler_forms_read_back_as_printed),
+        cmocka_unit_test(no_simpler_form_is_too_large_to_read_back),
         cmocka_unit_test(what_cannot_be_tested_is_refused),
         PROGRAM_TEST(a_miscompile_is_reduced_blamed_and_reproduced),
         PROGRAM_TEST(the_default_sides_blame_a_crash_on_the_selector_that_has_it),

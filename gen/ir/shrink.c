@@ -105,7 +105,9 @@ typedef struct {
 static void offer(const Shrinker *shrinker, IrFunction candidate)
 {
     candidate.name = "f";
-    if (weight_of(&candidate) < weight_of(shrinker->function))
+    /* A result that is no longer an argument has leaves of its own. */
+    if (weight_of(&candidate) < weight_of(shrinker->function) &&
+        ir_leaf_count(&candidate) <= IR_MAX_LEAVES)
         g_ptr_array_add(shrinker->smaller, (void *)ir_case(shrinker->arena, &candidate));
 }
 
