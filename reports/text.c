@@ -48,6 +48,8 @@ static void append_features(GString *out, const Suite *suite, FeatureSet feature
 
     features &=
         ~(convention | HAS(FLOATS) | HAS(TYPED_BIT_FIELDS) | features_foundations(features));
+    if (features & HAS(COMPLEX_FLOAT128))
+        features &= ~(HAS(COMPLEX) | HAS(FLOAT128));
     if (features & HAS(FLEXIBLE_ARRAYS))
         features &= ~HAS(ARRAYS);
     if (features != HAS(STRUCTS))

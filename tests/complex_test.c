@@ -199,6 +199,8 @@ TEST(compiler_rt_14_is_wrong_for_complex_float128)
                         "_Complex __float128 f(_Complex __float128 a0, _Complex __float128 a1) "
                         "{ return a0 / a1; }\n// a0 = (1, 1), a1 = (1, 1)");
     assert_string_equal(member(finding, "at_fault"), "[\"rt\"]");
+    assert_string_equal(member(finding, "title"),
+                        "rt gives a wrong result in a call with complex __float128");
     assert_int_equal(run_reproducer(finding).status, 1);
 }
 
