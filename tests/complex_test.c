@@ -1,21 +1,12 @@
 /* The complex suite, --runtime and -fclangir. */
 #include "gen/complex/complex.h"
-#include "tests/support/program.h"
+#include "tests/support/suite.h"
 
 #define PRODUCT "_Complex double f(_Complex double a0, _Complex double a1) { return a0 * a1; }\n"
 #define QUOTIENT "_Complex float f(_Complex float a0, _Complex float a1) { return a0 / a1; }\n"
 #define PRODUCTS PRODUCT "// a0 = (3, -4), a1 = (1.5, 2)\n// a0 = (-inf, nan), a1 = (3, 0.25)\n"
 #define GCC "gcc=" X86_GCC
-/* The corpus gets half of the count. */
-#define FUZZ_COMPLEX(count, target, ...)                                                           \
-    CROSSCALL("fuzz", "--suite", "complex", "--count", (count), "--seed", "1", "--target",         \
-              (target), "--out", "out", __VA_ARGS__)
-
-static void write_corpus(const char *text)
-{
-    run_shell("rm -rf out && mkdir -p out/corpus");
-    write_file("out/corpus/mine.cx", text);
-}
+#define FUZZ_COMPLEX(...) FUZZ_SUITE(COMPLEX_SUITE, __VA_ARGS__)
 
 /* mine.a, whose __muldc3 has this imaginary part and never recovers an infinity. */
 static void build_helper(const char *imaginary)
@@ -29,17 +20,7 @@ static void build_helper(const char *imaginary)
 
 static Ran run_reproducer(const json_t *finding)
 {
-    return run_program(ARGV(format("out/findings/%s/repro.sh", member(finding, "id"))));
-}
-
-/* NULL if it is refused. */
-static const Case *parse(Arena *arena, const char *text)
-{
-    g_autoptr(GArray) cases = g_array_new(FALSE, FALSE, sizeof(ParsedCase));
-
-    return complex_parse(arena, &(Source){"test.cx", text}, cases, NULL)
-               ? g_array_index(cases, ParsedCase, 0).subject
-               : NULL;
+    return run_program(ARGV(finding_file(finding, "repro.sh")));
 }
 
 TEST(results_are_those_of_the_standard)
@@ -58,7 +39,7 @@ TEST(results_are_those_of_the_standard)
     g_autoptr(Arena) arena = arena_new();
 
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
-        const Operation *operation = operation_of(parse(arena, CASES[i][0]));
+        const Operation *operation = operation_of(parse_case(&COMPLEX_SUITE, arena, CASES[i][0]));
 
         assert_non_null(operation);
         assert_string_equal(
@@ -81,11 +62,8 @@ TEST(what_has_no_one_result_is_refused)
         "_Complex float f(int a0) { return a0; }\n// a0 = 16777217",
         "float f(int a0) { return a0; }\n// a0 = 1",
     };
-    g_autoptr(Arena) arena = arena_new();
 
-    for (size_t i = 0; i < G_N_ELEMENTS(TEXTS); i++)
-        if (parse(arena, TEXTS[i]) != NULL)
-            fail_msg("%s was read", TEXTS[i]);
+    assert_refused(&COMPLEX_SUITE, TEXTS, G_N_ELEMENTS(TEXTS));
 }
 
 /* Following the last offer, which is the smallest step, must also come to an end. */
@@ -99,14 +77,8 @@ TEST(cases_and_their_simpler_forms_read_back_as_printed)
 
         for (unsigned steps = 0; subject != NULL && steps < (i < 8 ? 1000 : 2); steps++) {
             g_autoptr(GPtrArray) smaller = g_ptr_array_new();
-            g_autofree char *text = complex_print(subject);
-            const Case *read = parse(arena, text);
 
-            assert_non_null(read);
-            g_autofree char *again = complex_print(read);
-
-            assert_string_equal(again, text);
-            assert_null(strstr(text, "_Float16"));
+            assert_null(strstr(assert_reads_back(&COMPLEX_SUITE, arena, subject), "_Float16"));
             assert_true(steps < 999);
             complex_shrink(arena, (Scope){target}, subject, SYMPTOM_ANSWER, smaller);
             subject = smaller->len > 0 ? smaller->pdata[smaller->len - 1] : NULL;
@@ -145,7 +117,7 @@ TEST(gcc_and_clang_are_clean_on_both_targets)
 /* Both give an imaginary part of about 3e-8 for 0. */
 TEST(an_estimated_quotient_is_no_fault)
 {
-    write_corpus(QUOTIENT "// a0 = (1, 1), a1 = (1, 1)\n");
+    write_corpus(&COMPLEX_SUITE, QUOTIENT "// a0 = (1, 1), a1 = (1, 1)\n");
     assert_status(FUZZ_COMPLEX("2", "x86_64", "-c", GCC " -Ofast -mrecip -fcx-fortran-rules", "-c",
                                "clang-22 -Ofast -mrecip -fcomplex-arithmetic=improved"),
                   0);
@@ -154,7 +126,7 @@ TEST(an_estimated_quotient_is_no_fault)
 TEST(a_wrong_helper_is_blamed_on_its_side_alone)
 {
     build_helper("a * d - b * c");
-    write_corpus(PRODUCTS);
+    write_corpus(&COMPLEX_SUITE, PRODUCTS);
     json_t *finding = only_finding(
         FUZZ_COMPLEX("2", "x86_64", "-c", GCC, "-c", "bad=" X86_GCC, "--runtime", "bad=mine.a"));
 
@@ -171,7 +143,7 @@ TEST(a_wrong_helper_is_blamed_on_its_side_alone)
 TEST(infinities_are_expected_by_the_last_range_flag)
 {
     build_helper("a * d + b * c");
-    write_corpus(PRODUCTS);
+    write_corpus(&COMPLEX_SUITE, PRODUCTS);
     json_t *finding = only_finding(
         FUZZ_COMPLEX("2", "x86_64", "-c", "finite=" X86_GCC " -ffinite-math-only", "-c",
                      "full=clang-22 -fcx-limited-range -fcomplex-arithmetic=full", "-c",
@@ -189,8 +161,8 @@ TEST(compiler_rt_14_is_wrong_for_complex_float128)
     g_autofree char *archive =
         g_strdup(run_shell("clang-14 --rtlib=compiler-rt -print-libgcc-file-name"));
 
-    write_corpus("_Complex __float128 g(_Complex __float128 a0, _Complex float a1) "
-                 "{ return a0 / a1; }\n// a0 = (-5, 10), a1 = (1, 2)\n");
+    write_corpus(&COMPLEX_SUITE, "_Complex __float128 g(_Complex __float128 a0, _Complex float a1) "
+                                 "{ return a0 / a1; }\n// a0 = (-5, 10), a1 = (1, 2)\n");
     json_t *finding = only_finding(FUZZ_COMPLEX("2", "x86_64", "--without", "float16", "-c", GCC,
                                                 "-c", "rt=clang-22", "--runtime",
                                                 format("rt=%s", g_strchomp(archive))));
@@ -207,7 +179,8 @@ TEST(compiler_rt_14_is_wrong_for_complex_float128)
 TEST(what_a_side_cannot_be_asked_is_skipped_with_the_reason)
 {
     build_helper("nowhere()");
-    write_corpus(PRODUCTS "_Complex long double g(int a0) { return a0; }\n// a0 = 3\n");
+    write_corpus(&COMPLEX_SUITE,
+                 PRODUCTS "_Complex long double g(int a0) { return a0; }\n// a0 = 3\n");
     Ran ran = FUZZ_COMPLEX("4", "x86_64", "-c", GCC " -mlong-double-64", "--runtime", "gcc=mine.a");
 
     assert_status(ran, 0);

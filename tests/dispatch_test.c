@@ -1,12 +1,9 @@
 /* The dispatch suite. */
 #include "gen/dispatch/dispatch.h"
 #include "gen/dispatch/trace.h"
-#include "tests/support/program.h"
+#include "tests/support/suite.h"
 
-/* The corpus gets half of the count. */
-#define FUZZ_DISPATCH(count, target, ...)                                                          \
-    CROSSCALL("fuzz", "--suite", "dispatch", "--count", (count), "--seed", "1", "--target",        \
-              (target), "--out", "out", __VA_ARGS__)
+#define FUZZ_DISPATCH(...) FUZZ_SUITE(DISPATCH_SUITE, __VA_ARGS__)
 
 #define OVERRIDE "hierarchy h\n  class t0\n  class t1 extends t0\n  method void m0() in t0, t1\n"
 #define EVERYTHING                                                                                 \
@@ -21,12 +18,6 @@
     "  seen as t0\n"                                                                               \
     "  select default, class is(t1), class is(t2), type is(t2), type is(t0)\n"                     \
     "  array of 3"
-
-static void write_corpus(const char *text)
-{
-    run_shell("mkdir -p out/corpus");
-    write_file("out/corpus/mine.hierarchy", text);
-}
 
 /* A compiler that edits what it compiles. */
 static void write_faulty(const char *compiler, const char *edit)
@@ -47,18 +38,7 @@ static void write_faulty(const char *compiler, const char *edit)
 
 static Ran run_reproducer(const json_t *finding, const char *setting)
 {
-    return run_program(
-        ARGV("env", setting, format("out/findings/%s/repro.sh", member(finding, "id"))));
-}
-
-/* NULL if it is refused. */
-static const Case *parse(Arena *arena, const char *text)
-{
-    g_autoptr(GArray) cases = g_array_new(FALSE, FALSE, sizeof(ParsedCase));
-
-    return dispatch_parse(arena, &(Source){"test.hierarchy", text}, cases, NULL)
-               ? g_array_index(cases, ParsedCase, 0).subject
-               : NULL;
+    return run_program(ARGV("env", setting, finding_file(finding, "repro.sh")));
 }
 
 TEST(cases_and_their_simpler_forms_read_back_as_printed)
@@ -71,15 +51,8 @@ TEST(cases_and_their_simpler_forms_read_back_as_printed)
         assert_int_equal(DISPATCH_SUITE.features(subject) & HAS(FLOATS), 0);
         dispatch_shrink(arena, (Scope){NULL}, subject, SYMPTOM_ANSWER, cases);
         g_ptr_array_add(cases, (void *)subject);
-        for (unsigned n = 0; n < cases->len; n++) {
-            g_autofree char *text = dispatch_print(cases->pdata[n]);
-            const Case *read = parse(arena, text);
-
-            assert_non_null(read);
-            g_autofree char *again = dispatch_print(read);
-
-            assert_string_equal(again, text);
-        }
+        for (unsigned n = 0; n < cases->len; n++)
+            assert_reads_back(&DISPATCH_SUITE, arena, cases->pdata[n]);
     }
 }
 
@@ -101,17 +74,15 @@ TEST(what_cannot_be_tested_is_refused)
     };
     g_autoptr(Arena) arena = arena_new();
 
-    assert_non_null(parse(arena, OVERRIDE));
-    for (size_t i = 0; i < G_N_ELEMENTS(TEXTS); i++)
-        if (parse(arena, TEXTS[i]) != NULL)
-            fail_msg("%s was read", TEXTS[i]);
+    assert_non_null(parse_case(&DISPATCH_SUITE, arena, OVERRIDE));
+    assert_refused(&DISPATCH_SUITE, TEXTS, G_N_ELEMENTS(TEXTS));
 }
 
 TEST(predictions_follow_the_standards)
 {
     static const int GUARDS[] = {5, 2, 4, 3, 1}, BINDINGS[] = {0, 0, 2, 2, 0};
     g_autoptr(Arena) arena = arena_new();
-    const Hierarchy *hierarchy = hierarchy_of(parse(arena, EVERYTHING));
+    const Hierarchy *hierarchy = hierarchy_of(parse_case(&DISPATCH_SUITE, arena, EVERYTHING));
 
     for (unsigned object = 0; object < G_N_ELEMENTS(GUARDS); object++) {
         const Prediction *trace = predict(arena, hierarchy, LANGUAGE_FORTRAN, object);
@@ -125,7 +96,7 @@ TEST(predictions_follow_the_standards)
 
 TEST(real_compilers_agree_and_only_kin_are_paired)
 {
-    write_corpus(EVERYTHING);
+    write_corpus(&DISPATCH_SUITE, EVERYTHING);
     Ran ran = FUZZ_DISPATCH("4", "aarch64", "-c", "gxx=aarch64-linux-gnu-g++ -O2", "-c",
                             "clangxx=clang++-22", "-c", "gfortran=aarch64-linux-gnu-gfortran -O2",
                             "-c", "flang=flang-22");
@@ -148,7 +119,7 @@ TEST(real_compilers_agree_and_only_kin_are_paired)
 
 TEST(an_optimised_caller_knows_the_callees_types)
 {
-    write_corpus(EVERYTHING);
+    write_corpus(&DISPATCH_SUITE, EVERYTHING);
     Ran ran = FUZZ_DISPATCH("16", "aarch64", "-c", "aarch64-linux-gnu-gfortran -O0", "-c",
                             "aarch64-linux-gnu-gfortran -O2");
 
@@ -158,7 +129,7 @@ TEST(an_optimised_caller_knows_the_callees_types)
 
 TEST(flang_19_and_22_select_no_type)
 {
-    write_corpus("hierarchy g\nclass t0\nselect class is(t0), type is(t0)\n");
+    write_corpus(&DISPATCH_SUITE, "hierarchy g\nclass t0\nselect class is(t0), type is(t0)\n");
     json_t *finding =
         only_finding(FUZZ_DISPATCH("2", "x86_64", "-c", "old=flang-new-19", "-c", "new=flang-22"));
 
@@ -173,7 +144,7 @@ TEST(flang_19_and_22_select_no_type)
 TEST(a_lost_override_fails_wherever_its_side_makes_the_object)
 {
     write_faulty("gfortran", "/=> m0_t1/d");
-    write_corpus(OVERRIDE);
+    write_corpus(&DISPATCH_SUITE, OVERRIDE);
     json_t *finding =
         only_finding(FUZZ_DISPATCH("2", "x86_64", "-c", "good=gfortran -O2", "-c", "bad=./faulty"));
 
@@ -189,7 +160,7 @@ TEST(a_lost_override_fails_wherever_its_side_makes_the_object)
 TEST(a_shifted_virtual_table_fails_only_across_the_boundary)
 {
     write_faulty("g++", "s/^struct t0 \\{/& virtual void extra() {}/");
-    write_corpus(OVERRIDE);
+    write_corpus(&DISPATCH_SUITE, OVERRIDE);
     Ran ran = FUZZ_DISPATCH("2", "x86_64", "-c", "good=clang++-22", "-c", "bad=./faulty");
     json_t *finding = finding_with(ran, "title", "disagree on a dispatched call");
 
@@ -201,7 +172,7 @@ TEST(a_shifted_virtual_table_fails_only_across_the_boundary)
 TEST(elements_that_are_not_destroyed_are_missed)
 {
     write_faulty("g++", "/delete\\[\\] array/d");
-    write_corpus("hierarchy g\nclass t0\narray of 2\n");
+    write_corpus(&DISPATCH_SUITE, "hierarchy g\nclass t0\narray of 2\n");
     json_t *finding = only_finding(FUZZ_DISPATCH("2", "x86_64", "-c", "bad=./faulty"));
 
     assert_string_equal(member(finding, "title"),

@@ -1,36 +1,12 @@
 /* The IR suite, and several suites side by side. */
 #include "gen/ir/ir.h"
-#include "tests/support/program.h"
+#include "tests/support/suite.h"
 
 #define DAG "dag=llc-22 -O2"
 #define FAST "fast=llc-22 -O0 -global-isel=0 -fast-isel=1"
 #define ONE_LANE "declare void @f(<1 x i128> %a0)"
 #define KNOWN "known.json"
-/* The corpus gets half of the count. */
-#define FUZZ_IR(count, target, ...)                                                                \
-    CROSSCALL("fuzz", "--suite", "ir", "--count", (count), "--seed", "1", "--target", (target),    \
-              "--out", "out", __VA_ARGS__)
-
-static void write_corpus(const char *text)
-{
-    run_shell("mkdir -p out/corpus");
-    write_file("out/corpus/mine.ll", text);
-}
-
-static const char *finding_file(const json_t *finding, const char *name)
-{
-    return format("out/findings/%s/%s", member(finding, "id"), name);
-}
-
-/* NULL if it is refused. */
-static const Case *parse(Arena *arena, const char *text)
-{
-    g_autoptr(GArray) cases = g_array_new(FALSE, FALSE, sizeof(ParsedCase));
-
-    return ir_parse(arena, &(Source){"test.ll", text}, cases, NULL)
-               ? g_array_index(cases, ParsedCase, 0).subject
-               : NULL;
-}
+#define FUZZ_IR(...) FUZZ_SUITE(IR_SUITE, __VA_ARGS__)
 
 TEST(cases_and_their_simpler_forms_read_back_as_printed)
 {
@@ -44,16 +20,8 @@ TEST(cases_and_their_simpler_forms_read_back_as_printed)
         if (i < 30)
             ir_shrink(arena, (Scope){target}, subject, SYMPTOM_VALUE, cases);
         g_ptr_array_add(cases, (void *)subject);
-        for (unsigned n = 0; n < cases->len; n++) {
-            g_autofree char *text = ir_print(cases->pdata[n]);
-            const Case *read = parse(arena, text);
-
-            assert_non_null(read);
-            g_autofree char *again = ir_print(read);
-
-            assert_string_equal(again, text);
-            assert_null(strstr(text, "half"));
-        }
+        for (unsigned n = 0; n < cases->len; n++)
+            assert_null(strstr(assert_reads_back(&IR_SUITE, arena, cases->pdata[n]), "half"));
     }
 }
 
@@ -63,14 +31,11 @@ TEST(no_simpler_form_is_too_large_to_read_back)
     g_autoptr(GPtrArray) cases = g_ptr_array_new();
 
     ir_shrink(arena, (Scope){target_find("aarch64")},
-              parse(arena, "declare [200 x i8] @f([200 x i8] %a) ; returns %a"), SYMPTOM_VALUE,
-              cases);
+              parse_case(&IR_SUITE, arena, "declare [200 x i8] @f([200 x i8] %a) ; returns %a"),
+              SYMPTOM_VALUE, cases);
     assert_true(cases->len > 0);
-    for (unsigned i = 0; i < cases->len; i++) {
-        g_autofree char *text = ir_print(cases->pdata[i]);
-
-        assert_non_null(parse(arena, text));
-    }
+    for (unsigned i = 0; i < cases->len; i++)
+        assert_reads_back(&IR_SUITE, arena, cases->pdata[i]);
 }
 
 TEST(what_cannot_be_tested_is_refused)
@@ -89,16 +54,13 @@ TEST(what_cannot_be_tested_is_refused)
         "declare i16 @f(i8 %a) ; returns %a",
         "declare i8 @f(i8 %a) ; returns %b",
     };
-    g_autoptr(Arena) arena = arena_new();
 
-    for (size_t i = 0; i < G_N_ELEMENTS(TEXTS); i++)
-        if (parse(arena, TEXTS[i]) != NULL)
-            fail_msg("%s was read", TEXTS[i]);
+    assert_refused(&IR_SUITE, TEXTS, G_N_ELEMENTS(TEXTS));
 }
 
 TEST(a_miscompile_is_reduced_blamed_and_reproduced)
 {
-    write_corpus("declare i17 @g(i64 %x, <1 x i128> %y, i32 %z)\n");
+    write_corpus(&IR_SUITE, "declare i17 @g(i64 %x, <1 x i128> %y, i32 %z)\n");
     json_t *finding = only_finding(FUZZ_IR("2", "aarch64", "-c", DAG, "-c", FAST));
     const char *script = finding_file(finding, "repro.sh");
 
@@ -115,7 +77,8 @@ TEST(a_miscompile_is_reduced_blamed_and_reproduced)
 
 TEST(the_default_sides_blame_a_crash_on_the_selector_that_has_it)
 {
-    write_corpus("declare <3 x float> @g([8 x double] %x, <3 x float> %y) ; returns %y\n");
+    write_corpus(&IR_SUITE,
+                 "declare <3 x float> @g([8 x double] %x, <3 x float> %y) ; returns %y\n");
     json_t *finding = only_finding(FUZZ_IR("2", "aarch64", "--no-shipped-corpus"));
 
     assert_string_equal(member(finding, "kind"), "compiler-crash");
@@ -128,6 +91,7 @@ TEST(the_default_sides_blame_a_crash_on_the_selector_that_has_it)
 TEST(versions_agree_on_odd_types_and_differ_on_half)
 {
     write_corpus(
+        &IR_SUITE,
         "declare signext i7 @g(<4 x i1>, i17, { i1 , [2 x <2 x i16>] }, i1 zeroext, i65, ptr)\n"
         "declare <3 x float> @h(<3 x float> %x, fp128) ; returns %x\n"
         "declare void @k(i32, half)\n");
@@ -142,7 +106,7 @@ TEST(suites_share_a_folder_and_a_baseline)
 {
     run_shell("cp -R '" FOLDERS "previous_release' out");
     assert_status(CROSSCALL("accept", "out", "--baseline", KNOWN), 0);
-    write_corpus("declare void @f(half)\n");
+    write_corpus(&IR_SUITE, "declare void @f(half)\n");
     Ran ran = FUZZ_IR("2", "x86_64", "-c", "gcc=llc-14", "-c", "clang=llc-22", "--baseline", KNOWN);
 
     assert_string_equal(of_findings(ran, "suite"), "ir");
