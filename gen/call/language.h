@@ -9,10 +9,9 @@
 typedef struct {
     Emitter emitter;
 
-    /* A reproducer's files, for any language but C. They move whole values between the call and the
-     * variables that its Operands name, which C defines, fills and compares. */
-    const char *(*caller_source)(const Reproducer *reproducer);
-    const char *(*callee_source)(const Reproducer *reproducer);
+    /* A reproducer's caller or callee, for any language but C. It moves whole values between the
+     * call and the variables that its Operands name, which C defines, fills and compares. */
+    const char *(*call_source)(const Reproducer *reproducer, bool is_caller);
     /* A file with `void FUNCTION(unsigned *facts)`, which stores the script's facts in the order of
      * protocol.h. */
     const char *(*facts_source)(Arena *arena, const Script *script, const char *function);

@@ -363,11 +363,12 @@ static Sources reproduce_call(Reproducer *reproducer)
         if (signature->values[i].type->kind != TYPE_VOID)
             reproduce_value(reproducer, i, receives_plainly(showing, i));
     sources.caller = caller_source(reproducer);
-    if (caller->caller_source != NULL) {
+    if (caller->call_source != NULL) {
         sources.main = sources.caller;
-        sources.caller = caller->caller_source(reproducer);
+        sources.caller = caller->call_source(reproducer, true);
     }
-    sources.callee = (callee->callee_source ? callee->callee_source : callee_source)(reproducer);
+    sources.callee =
+        callee->call_source ? callee->call_source(reproducer, false) : callee_source(reproducer);
     sources.engine = reproducer->uses_runtime ? engine_source(reproducer) : NULL;
     return sources;
 }
@@ -379,26 +380,23 @@ Sources call_reproduce(Arena *arena, const Case *subject, const Showing *showing
                        checks = g_string_new(NULL);
     g_autoptr(Printer) printer = printer_new(header, NAMES_USERS);
     g_autoptr(Layouts) layouts = layouts_new(showing->scope.target);
-    bool is_fault = symptom_is_fault(showing->symptom);
-    Reproducer reproducer = {
-        arena,
-        layouts,
-        printer,
-        showing,
-        signature,
-        .naming = NAMES_USERS,
-        .setup = setup,
-        .checks = checks,
-        .uses_runtime = showing->scope.target->abi != NULL &&
-                        (is_fault || showing->caller_is_engine || showing->callee_is_engine)};
-    Sources sources = {NULL};
+    bool needs_engine = symptom_is_fault(showing->symptom) || showing->caller_is_engine ||
+                        showing->callee_is_engine;
+    Reproducer reproducer = {arena,
+                             layouts,
+                             printer,
+                             showing,
+                             signature,
+                             .naming = NAMES_USERS,
+                             .setup = setup,
+                             .checks = checks,
+                             .uses_runtime = showing->scope.target->abi != NULL && needs_engine};
 
     printer_signature(printer, signature);
-    if (showing->symptom == SYMPTOM_LAYOUT) {
-        sources = reproduce_layout(arena, printer, subject, showing);
-    } else {
-        sources = reproduce_call(&reproducer);
-    }
+    Sources sources = showing->symptom == SYMPTOM_LAYOUT
+                          ? reproduce_layout(arena, printer, subject, showing)
+                          : reproduce_call(&reproducer);
+
     sources.header = arena_strdup(arena, header->str);
     return sources;
 }

@@ -37,8 +37,7 @@ void fortran_store_facts(const Fortran *fortran, const bool *marked);
 
 /* "function" or "subroutine". */
 const char *fortran_procedure_kind(const FortranCall *call);
-/* A callee's first statement; the declarations that make its interface; and its body, with those.
- */
+/* A callee's first statement, the declarations of its interface, and its body with those. */
 void fortran_begin_callee(const Fortran *fortran, const FortranCall *call);
 void fortran_declare_values(const Fortran *fortran, const FortranCall *call, const char *indent);
 void fortran_callee_body(const Fortran *fortran, const FortranCall *call);
@@ -50,6 +49,5 @@ extern const char FORTRAN_COPY[];
 
 void fortran_emit_probe(GString *out, Feature feature, const char *name);
 void fortran_emit_source(GString *out, const Script *script, const Part *part);
-const char *fortran_caller_source(const Reproducer *reproducer);
-const char *fortran_callee_source(const Reproducer *reproducer);
+const char *fortran_call_source(const Reproducer *reproducer, bool is_caller);
 const char *fortran_facts_source(Arena *arena, const Script *script, const char *function);

@@ -15,7 +15,6 @@ const CallLanguage FORTRAN_CALLS = {
                 .emit_probe = fortran_emit_probe,
                 .emit_source = fortran_emit_source,
                 .manners = FILLS_TABLES | KEEPS_NARROW | LACKS_UNSIGNED | CALLS_BY_NAME},
-    .caller_source = fortran_caller_source,
-    .callee_source = fortran_callee_source,
+    .call_source = fortran_call_source,
     .facts_source = fortran_facts_source,
 };

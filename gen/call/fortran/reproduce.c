@@ -3,15 +3,6 @@
 
 static const char USE[] = "  use, intrinsic :: iso_c_binding\n  implicit none\n";
 
-static Fortran start(GString *out, const Reproducer *reproducer)
-{
-    const Case *subject = case_of(reproducer->signature);
-
-    return (Fortran){
-        out, reproducer->arena,
-        call_script(reproducer->arena, reproducer->showing->scope.target, &subject, 1)};
-}
-
 /* The user's names may be no Fortran names, or differ only in case, so only symbols have them. */
 static FortranCall call_of(const Fortran *fortran, const Reproducer *reproducer)
 {
@@ -48,33 +39,41 @@ static void declare_copy(GString *out, const Signature *signature, unsigned coun
     g_string_append(out, is_needed ? FORTRAN_COPY : "");
 }
 
-const char *fortran_callee_source(const Reproducer *reproducer)
+static void append_fortran_callee(const Fortran *fortran, const FortranCall *call)
 {
-    g_autoptr(GString) out = g_string_new(NULL);
-    Fortran fortran = start(out, reproducer);
-    FortranCall call = call_of(&fortran, reproducer);
+    const Signature *signature = call->subject->signature;
 
-    fortran_begin_callee(&fortran, &call);
-    define_types(&fortran);
-    declare_copy(out, reproducer->signature, reproducer->signature->value_count);
-    fortran_callee_body(&fortran, &call);
-    return arena_strdup(reproducer->arena, out->str);
+    fortran_begin_callee(fortran, call);
+    define_types(fortran);
+    declare_copy(fortran->out, signature, signature->value_count);
+    fortran_callee_body(fortran, call);
 }
 
-const char *fortran_caller_source(const Reproducer *reproducer)
+static void append_fortran_caller(const Fortran *fortran, const FortranCall *call)
 {
-    g_autoptr(GString) out = g_string_new("subroutine " CALLER_FUNCTION "() bind(c)\n");
-    Fortran fortran = start(out, reproducer);
+    GString *out = fortran->out;
+
+    g_string_append(out, "subroutine " CALLER_FUNCTION "() bind(c)\n");
+    define_types(fortran);
+    declare_copy(out, call->subject->signature, FIRST_ARGUMENT);
+    g_string_append(out, "  interface\n    ");
+    fortran_begin_callee(fortran, call);
+    g_string_append(out, "      import\n");
+    fortran_declare_values(fortran, call, "      ");
+    APPEND(out, "    end ", fortran_procedure_kind(call), "\n  end interface\n");
+    fortran_caller_body(fortran, call);
+}
+
+const char *fortran_call_source(const Reproducer *reproducer, bool is_caller)
+{
+    g_autoptr(GString) out = g_string_new(NULL);
+    const Case *subject = case_of(reproducer->signature);
+    Fortran fortran = {
+        out, reproducer->arena,
+        call_script(reproducer->arena, reproducer->showing->scope.target, &subject, 1)};
     FortranCall call = call_of(&fortran, reproducer);
 
-    define_types(&fortran);
-    declare_copy(out, reproducer->signature, FIRST_ARGUMENT);
-    g_string_append(out, "  interface\n    ");
-    fortran_begin_callee(&fortran, &call);
-    g_string_append(out, "      import\n");
-    fortran_declare_values(&fortran, &call, "      ");
-    APPEND(out, "    end ", fortran_procedure_kind(&call), "\n  end interface\n");
-    fortran_caller_body(&fortran, &call);
+    (is_caller ? append_fortran_caller : append_fortran_callee)(&fortran, &call);
     return arena_strdup(reproducer->arena, out->str);
 }
 

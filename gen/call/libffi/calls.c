@@ -187,7 +187,7 @@ static void emit_source(GString *out, const Script *script, const Part *part)
     g_string_append_printf(out, TABLES, part->side, script->type_count);
 }
 
-static const char *source_of(const Reproducer *reproducer, bool is_caller)
+static const char *call_source(const Reproducer *reproducer, bool is_caller)
 {
     const Signature *signature = reproducer->signature;
     g_autoptr(GString) out = g_string_new(NULL);
@@ -203,16 +203,6 @@ static const char *source_of(const Reproducer *reproducer, bool is_caller)
     define_call(&types, "the_call", signature, reproducer->operands);
     g_string_append_printf(out, is_caller ? CALLER_ENTRY : CALLEE_ENTRY, signature->name);
     return arena_strdup(reproducer->arena, out->str);
-}
-
-static const char *caller_source(const Reproducer *reproducer)
-{
-    return source_of(reproducer, true);
-}
-
-static const char *callee_source(const Reproducer *reproducer)
-{
-    return source_of(reproducer, false);
 }
 
 static const char *facts_source(Arena *arena, const Script *script, const char *function)
@@ -247,7 +237,6 @@ const CallLanguage LIBFFI_CALLS = {
                 .emit_probe = emit_probe,
                 .emit_source = emit_source,
                 .manners = FILLS_TABLES | KEEPS_NARROW},
-    .caller_source = caller_source,
-    .callee_source = callee_source,
+    .call_source = call_source,
     .facts_source = facts_source,
 };

@@ -221,7 +221,7 @@ static void declare_variables(const RustCall *call)
 }
 
 /* The function keeps its C name only as a symbol: it may be a keyword here. */
-static const char *source_of(const Reproducer *reproducer, bool is_caller)
+static const char *call_source(const Reproducer *reproducer, bool is_caller)
 {
     const Signature *signature = reproducer->signature;
     g_autoptr(GString) out = g_string_new(NULL);
@@ -243,16 +243,6 @@ static const char *source_of(const Reproducer *reproducer, bool is_caller)
         g_string_append(out, "}\n");
     }
     return arena_strdup(reproducer->arena, out->str);
-}
-
-static const char *caller_source(const Reproducer *reproducer)
-{
-    return source_of(reproducer, true);
-}
-
-static const char *callee_source(const Reproducer *reproducer)
-{
-    return source_of(reproducer, false);
 }
 
 static const char *facts_source(Arena *arena, const Script *script, const char *function)
@@ -290,7 +280,6 @@ const CallLanguage RUST_CALLS = {
                                   "#[no_mangle]\nextern \"C\" fn works(a: i32) -> i32 { a }\n",
                 .emit_probe = emit_probe,
                 .emit_source = emit_source},
-    .caller_source = caller_source,
-    .callee_source = callee_source,
+    .call_source = call_source,
     .facts_source = facts_source,
 };

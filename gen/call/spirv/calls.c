@@ -174,32 +174,20 @@ static const char *cannot_express(const Target *target, const Case *subject)
     return first_obstacle(signature_of(subject), type_obstacle);
 }
 
-static GString *reproducer_head(const Reproducer *reproducer)
+static const char *call_source(const Reproducer *reproducer, bool is_caller)
 {
-    GString *out = g_string_new("#include \"signature.h\"\n\n");
+    g_autoptr(GString) out = g_string_new("#include \"signature.h\"\n\n");
+    CallText call = reproduce_call_text(reproducer, out);
 
     reproduce_variables(out, reproducer, false);
-    return out;
-}
-
-static const char *caller_source(const Reproducer *reproducer)
-{
-    g_autoptr(GString) out = reproducer_head(reproducer);
-    CallText call = reproduce_call_text(reproducer, out);
-
-    g_string_append(out, ADDRESS " address_of_callee(void);\n\n");
-    append_caller(&call, CALLER_FUNCTION, "address_of_callee()");
-    return arena_strdup(reproducer->arena, out->str);
-}
-
-static const char *callee_source(const Reproducer *reproducer)
-{
-    g_autoptr(GString) out = reproducer_head(reproducer);
-    CallText call = reproduce_call_text(reproducer, out);
-
-    append_callee(&call, reproducer->signature->name);
-    APPEND(out, "\n" ADDRESS " address_of_callee(void)\n{\n    return (" ADDRESS ")",
-           reproducer->signature->name, ";\n}\n");
+    if (is_caller) {
+        g_string_append(out, ADDRESS " address_of_callee(void);\n\n");
+        append_caller(&call, CALLER_FUNCTION, "address_of_callee()");
+    } else {
+        append_callee(&call, reproducer->signature->name);
+        APPEND(out, "\n" ADDRESS " address_of_callee(void)\n{\n    return (" ADDRESS ")",
+               reproducer->signature->name, ";\n}\n");
+    }
     return arena_strdup(reproducer->arena, out->str);
 }
 
@@ -222,7 +210,6 @@ const CallLanguage SPIRV_CALLS = {
                 .emit_probe = call_emit_probe,
                 .emit_source = emit_source,
                 .manners = FILLS_TABLES},
-    .caller_source = caller_source,
-    .callee_source = callee_source,
+    .call_source = call_source,
     .facts_source = facts_source,
 };
