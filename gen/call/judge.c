@@ -71,8 +71,7 @@ static bool is_misplaced(const SeenValue *own, const SeenValue *right, Role role
     return false;
 }
 
-/* The first value that the compiler was seen to put elsewhere; failing that, the one that failed.
- */
+/* The first value that the compiler was seen to put elsewhere, or else the one that failed. */
 static unsigned first_misplaced(const Evidence *evidence, const Failure *failure, unsigned compiler)
 {
     g_autoptr(Arena) arena = arena_new();

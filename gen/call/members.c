@@ -11,7 +11,7 @@ typedef struct {
     Printer *printer;
     const GArray *facts;
     unsigned value;
-    Span blank;
+    const char *value_name, *row;
     GArray *spans;
     unsigned end; /* of the spans that this value may add */
 } Painter;
@@ -30,7 +30,7 @@ static unsigned fact_of(const Painter *painter, Fact fact, const char *path)
 static void add_span(const Painter *painter, unsigned offset_bits, unsigned size_bits,
                      const char *text)
 {
-    Span span = {painter->blank.value, painter->blank.row, offset_bits, size_bits, text};
+    Span span = {painter->value_name, painter->row, offset_bits, size_bits, text};
 
     if (size_bits > 0)
         g_array_append_val(painter->spans, span);
@@ -81,7 +81,7 @@ static void paint(const Painter *painter, const Type *type, const char *path, co
                   offset_bits + i * step_bits);
     } else if (type->kind == TYPE_ARRAY) {
         add_span(painter, offset_bits, 8 * fact_of(painter, FACT_SIZE, path),
-                 arena_printf(arena, "%s[0..%u]", name, (unsigned)type->count - 1));
+                 arena_printf(arena, "%s[0..%u]", name, type->count - 1));
     } else {
         const char *text = type->kind == TYPE_SCALAR
                                ? printer_declaration(painter->printer, type, name)
@@ -103,7 +103,8 @@ void append_member_spans(Arena *arena, const Signature *signature, unsigned valu
                        printer,
                        side->facts,
                        value,
-                       {print_value_name(arena, NAMES_USERS, signature, value), row},
+                       print_value_name(arena, NAMES_USERS, signature, value),
+                       row,
                        spans,
                        spans->len + MAX_SPANS};
     unsigned size_bits = 8 * fact_of(&painter, FACT_SIZE, "");

@@ -6,15 +6,6 @@
 
 enum { MAX_PARTS = 10, MAX_VALUE_BYTES = 128, MAX_VALUES = 24 };
 
-static unsigned count_parts(const Type *type)
-{
-    unsigned count = 1 + (type->element ? count_parts(type->element) : 0);
-
-    for (unsigned i = 0; i < type->member_count; i++)
-        count += count_parts(type->members[i].type);
-    return count;
-}
-
 /* One of the signature's types of interest; NULL if it has none. */
 static const Type *choose_type(Generator *generator, const Signature *signature)
 {
@@ -110,7 +101,7 @@ const Case *call_mutate(Arena *arena, const Target *target, FeatureSet allowed, 
         type = generate_qualified(&generator, generate_leaf(&generator, false));
     else if (choice < 80)
         type = mutate_type(&generator, before, other);
-    if (type == NULL || type->features & ~generator.allowed || count_parts(type) > MAX_PARTS ||
+    if (type == NULL || type->features & ~generator.allowed || type_part_count(type) > MAX_PARTS ||
         layout_size(layouts, type) > MAX_VALUE_BYTES)
         return NULL;
 

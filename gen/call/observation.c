@@ -20,31 +20,33 @@ static Spot spot_in(const Run *run, unsigned byte)
                         : (Spot){true, run->location + delta, 0};
 }
 
-/* A writer leaves stale copies. The real one is most likely where a reader looks; failing that,
- * in a register, behind a register, or lowest on the stack, which is the order of the runs. */
-static int likelihood(const Evidence *evidence, const Observation *observation, const Run *run,
-                      unsigned byte)
+/* A writer leaves stale copies. From the likeliest to be the real one; of equals, the first run,
+ * which on the stack is the lowest. */
+typedef enum { WHERE_IT_READS, WHERE_ENGINE_READS, IN_REGISTER, BEHIND_REGISTER, ON_STACK } Rank;
+
+static Rank rank_of(const Evidence *evidence, const Observation *observation, const Run *run,
+                    unsigned byte)
 {
     int engine = evidence->sides[run->side].engine;
     Spot spot = spot_in(run, byte);
 
     if (spots_equal(spot, observation->sides[run->side].values[run->value].spots[ROLE_READS][byte]))
-        return 5;
+        return WHERE_IT_READS;
     if (engine >= 0 &&
         spots_equal(spot, observation->sides[engine].values[run->value].spots[ROLE_READS][byte]))
-        return 4;
-    return run->location >= IMAGE_BYTES ? 1 : run->pointee ? 2 : 3;
+        return WHERE_ENGINE_READS;
+    return run->location >= IMAGE_BYTES ? ON_STACK : run->pointee ? BEHIND_REGISTER : IN_REGISTER;
 }
 
 static void choose_writes(const Evidence *evidence, Observation *observation, const GArray *runs)
 {
-    for (int wanted = 5; wanted > 0; wanted--) {
+    for (Rank wanted = WHERE_IT_READS; wanted <= ON_STACK; wanted++) {
         for (unsigned i = 0; i < runs->len; i++) {
             const Run *run = &g_array_index(runs, Run, i);
             Spot *spots = observation->sides[run->side].values[run->value].spots[ROLE_WRITES];
 
             for (unsigned byte = run->offset; byte < run->offset + run->size; byte++)
-                if (!spots[byte].is_known && likelihood(evidence, observation, run, byte) == wanted)
+                if (!spots[byte].is_known && rank_of(evidence, observation, run, byte) == wanted)
                     spots[byte] = spot_in(run, byte);
         }
     }

@@ -18,6 +18,15 @@ bool type_is_of_interest(const Type *type)
     return type->kind != TYPE_VOID && !type_is_filler(type);
 }
 
+unsigned type_part_count(const Type *type)
+{
+    unsigned count = 1 + (type->element ? type_part_count(type->element) : 0);
+
+    for (unsigned i = 0; i < type->member_count; i++)
+        count += type_part_count(type->members[i].type);
+    return count;
+}
+
 /* Appends text that sorts as the number does. */
 static void spell(Weight *weight, uint64_t number)
 {

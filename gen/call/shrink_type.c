@@ -2,6 +2,7 @@
  * shape, a bit-field does not reach width zero, and nothing is emptied. */
 #include "gen/call/shrink_type.h"
 
+#include "gen/call/order.h"
 #include "gen/call/traits.h"
 #include "gen/call/valid.h"
 
@@ -403,15 +404,6 @@ static void edit_record(const Editor *editor)
         edit_member(editor, i);
 }
 
-static unsigned count_parts(const Type *type)
-{
-    unsigned count = 1 + (type->element ? count_parts(type->element) : 0);
-
-    for (unsigned i = 0; i < type->member_count; i++)
-        count += count_parts(type->members[i].type);
-    return count;
-}
-
 /* Every edit of every part would cost the square of their number, so a huge record first loses
  * whole runs of members, or parts of its largest member. */
 static void edit_huge_record(const Editor *editor)
@@ -422,7 +414,7 @@ static void edit_huge_record(const Editor *editor)
     g_autoptr(GPtrArray) types = g_ptr_array_new();
 
     for (unsigned i = 0; i < count; i++) {
-        unsigned parts = count_parts(record->members[i].type), length = MIN(step, count - i);
+        unsigned parts = type_part_count(record->members[i].type), length = MIN(step, count - i);
 
         largest = parts > most ? i : largest;
         most = MAX(most, parts);
@@ -456,7 +448,7 @@ void shrink_type(Arena *arena, Layouts *layouts, const Type *type, GPtrArray *ed
         edit_enum(&editor);
     else if (type->kind == TYPE_ARRAY)
         edit_array(&editor);
-    else if (type_is_record(type) && count_parts(type) > MAX_FINE_PARTS)
+    else if (type_is_record(type) && type_part_count(type) > MAX_FINE_PARTS)
         edit_huge_record(&editor);
     else if (type_is_record(type))
         edit_record(&editor);
