@@ -329,3 +329,29 @@ void call_cover(Scope scope, const Case *subject, Coverage *coverage)
         earlier = i == RESULT ? earlier : type;
     }
 }
+
+void call_count_rules(Scope scope, const Case *subject, uint64_t *counts)
+{
+    static const FeatureSet GOVERNED[LAYOUT_RULE_COUNT] = {
+        [LAYOUT_RULE_ENUM] = HAS(ENUMS),
+        [LAYOUT_RULE_BITINT] = HAS(BITINT),
+        [LAYOUT_RULE_RECORD] = HAS(STRUCTS) | HAS(UNIONS),
+        [LAYOUT_RULE_BIT_FIELD] = HAS(BIT_FIELDS),
+        [LAYOUT_RULE_UNNAMED_BIT_FIELD] = HAS(UNNAMED_BIT_FIELDS) | HAS(ZERO_WIDTH_BIT_FIELDS),
+    };
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(Layouts) layouts = layouts_new(scope.target);
+    const Placement *placement = abi_place(arena, layouts, scope.variant, signature_of(subject));
+    FeatureSet features = signature_features(signature_of(subject));
+    Convention convention = signature_of(subject)->convention;
+    uint64_t *of_layout = counts + scope.target->abi->rules->placement_count;
+    RuleSet rules = 0;
+
+    for (unsigned i = 0; i < placement->value_count; i++)
+        rules |= placement->values[i].rules;
+    for (unsigned rule = 0; rule < target_abi(scope.target, convention)->rules->placement_count;
+         rule++)
+        counts[convention * MAX_ABI_RULES + rule] += rules >> rule & 1;
+    for (LayoutRule rule = 0; rule < LAYOUT_RULE_COUNT; rule++)
+        of_layout[rule] += rule == LAYOUT_RULE_SCALAR || features & GOVERNED[rule];
+}

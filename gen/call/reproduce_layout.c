@@ -1,3 +1,4 @@
+/* A readable test of a signature's layout. */
 #include <inttypes.h>
 
 #include "gen/call/language.h"

@@ -3,7 +3,7 @@
 
 #include "gen/traits.h"
 #include "signature/signature.h"
-#include "targets/layout.h"
+#include "targets/abi.h"
 
 typedef enum {
     /* Somewhere in the type. */
@@ -56,5 +56,7 @@ uint64_t type_shapes(Layouts *layouts, const Type *type);
 uint64_t vector_shapes(Layouts *layouts, const Type *vector);
 /* Those of the type, which hold wherever it stands. */
 Traits type_traits(Layouts *layouts, const Type *type);
+Profile signature_profile(Arena *arena, Layouts *layouts, const Signature *signature,
+                          const Placement *placement);
 /* The least ordinary value; of equals, the last. */
 unsigned signature_culprit(const Signature *signature);
