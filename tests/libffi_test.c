@@ -1,4 +1,6 @@
 /* libffi as a side. The faults are those of 3.4.4. */
+#include "gen/call/call.h"
+#include "tests/support/engine.h"
 #include "tests/support/program.h"
 
 static const char EVERY_KIND[] =
@@ -57,6 +59,24 @@ TEST(a_reproducer_has_a_closure_as_its_callee)
     assert_int_equal(run_reproducer(finding, "CALLER_CC=" X86_GCC), 0);
 }
 
+/* No libffi for s390x is installed, so C that keeps the integer narrow stands in for the closure.
+ */
+TEST(a_big_endian_reproducer_expects_the_narrow_integer_that_it_sends)
+{
+    g_autoptr(Arena) arena = arena_new();
+    Showing showing = {{target_find("s390x"), &BASE_VARIANT},
+                       SYMPTOM_VALUE,
+                       .caller_language = LANGUAGE_C,
+                       .callee_language = LANGUAGE_LIBFFI};
+    Sources sources =
+        call_reproduce(arena, case_of(parse_one(arena, "s390x", "void f(short);")), &showing);
+
+    write_file("signature.h", sources.header);
+    write_file("caller.c", sources.caller);
+    write_file("callee.c", "extern short got_a0;\nvoid f(short a0) { got_a0 = a0; }\n");
+    run_shell("s390x-linux-gnu-gcc -static caller.c callee.c -o test && qemu-s390x test");
+}
+
 /* A side whose ffi.h ends in this text. */
 static const char *libffi_with(const char *text)
 {
@@ -106,6 +126,7 @@ int main(void)
         PROGRAM_TEST(libffi_agrees_with_gcc_and_skips_what_it_cannot_describe),
         PROGRAM_TEST(ffi_call_is_blamed_for_its_wrong_argument),
         PROGRAM_TEST(a_reproducer_has_a_closure_as_its_callee),
+        PROGRAM_TEST(a_big_endian_reproducer_expects_the_narrow_integer_that_it_sends),
         PROGRAM_TEST(the_layout_is_libffis_own),
         PROGRAM_TEST(a_refusal_is_a_finding),
         PROGRAM_TEST(a_library_that_does_not_fit_is_an_error),

@@ -96,6 +96,21 @@ static void expect_either_extension(const Reproducer *reproducer, const Operands
                            operands->wide_received, type, operands->wide_sent);
 }
 
+/* Its low bytes are the narrow integer's, so that a side may send either. */
+static void make_wide_value(const Reproducer *reproducer, const Operands *operands,
+                            const char *narrow_type)
+{
+    const char *low_bytes = layouts_target(reproducer->layouts)->is_big_endian
+                                ? JOIN(reproducer->arena, "(unsigned char *)(&",
+                                       operands->wide_sent, " + 1) - sizeof(", narrow_type, ")")
+                                : JOIN(reproducer->arena, "(void *)&", operands->wide_sent);
+
+    g_string_append_printf(
+        reproducer->setup,
+        "        FILL(%s);\n        copy_bytes(%s, (void *)&%s%s, sizeof(%s));\n",
+        operands->wide_sent, low_bytes, operands->sent, operands->narrow->path, narrow_type);
+}
+
 void reproduce_value(const Reproducer *reproducer, unsigned value, bool is_received_plainly)
 {
     const Operands *operands = &reproducer->operands[value];
@@ -114,10 +129,7 @@ void reproduce_value(const Reproducer *reproducer, unsigned value, bool is_recei
     Narrowing narrowing =
         sent_narrowing(narrow->narrowing, narrow->depth, call_emitter(sender)->manners);
 
-    g_string_append_printf(
-        reproducer->setup,
-        "        FILL(%s);\n        copy_bytes((void *)&%s, (void *)&%s%s, sizeof(%s));\n",
-        operands->wide_sent, operands->wide_sent, operands->sent, narrow->path, type);
+    make_wide_value(reproducer, operands, type);
     if (is_widened && narrow->depth == 0)
         g_string_truncate(reproducer->checks, checked);
     if (is_widened && type_is_boolean(narrow->type))
