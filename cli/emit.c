@@ -64,6 +64,8 @@ static bool read_cases(const Options *options, const Target *target, GPtrArray *
         const char *name = each->subject ? CALL_SUITE.name_of(each->subject) : each->name;
         const char *reason = each->subject == NULL          ? each->reason
                              : !standalone_takes_name(name) ? "its name is not portable"
+                             : CALL_SUITE.features(each->subject) & target->unmasked
+                                 ? "its padding is not known on this target"
                              : !g_hash_table_add(names, (void *)name)
                                  ? "an earlier function has its name"
                                  : NULL;
