@@ -91,9 +91,23 @@ static void add_own_files(GHashTable *own, CXTranslationUnit unit, const char *n
     clang_getInclusions(unit, note_inclusion, &inclusions);
 }
 
+/* A file has a handle for each name by which it was looked up, such as "a.h" and "./a.h". */
+static gboolean are_same_file(const void *a, const void *b)
+{
+    return clang_File_isEqual((CXFile)a, (CXFile)b);
+}
+
+static unsigned hash_file(const void *file)
+{
+    CXFileUniqueID id = {{0}};
+
+    clang_getFileUniqueID((CXFile)file, &id);
+    return (unsigned)(id.data[0] ^ id.data[1]);
+}
+
 GHashTable *read_own_files(CXTranslationUnit unit, const Source *source)
 {
-    GHashTable *own = g_hash_table_new(NULL, NULL);
+    GHashTable *own = g_hash_table_new(hash_file, are_same_file);
 
     add_own_files(own, unit, source->path, source->triple);
     for (const char *const *path = source->named; source->is_joint && *path != NULL; path++)

@@ -47,6 +47,20 @@ TEST(a_system_header_does_not_own_its_neighbours)
     assert_contains(selected("/usr/include/math.h", "aarch64-linux-gnu", NULL), " sinl ");
 }
 
+/* libclang finds the first as ./libgen.h, and the folder is nobody's own. */
+TEST(a_file_is_the_same_under_any_name)
+{
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(GArray) read = g_array_new(FALSE, FALSE, sizeof(Declaration));
+
+    run_shell("ln -s /usr/include/libgen.h /usr/include/utime.h .");
+    assert_true(read_declarations(
+        arena,
+        &(Source){"utime.h", NULL, X86, .named = ARGV("libgen.h", "utime.h"), .is_joint = true},
+        read, NULL));
+    assert_string_equal(g_array_index(read, Declaration, 0).name, "dirname");
+}
+
 TEST(callbacks_are_named_after_their_owners)
 {
     write_file("a.h", "typedef int (*visit)(long); typedef int plain(short);\n"
@@ -143,6 +157,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         PROGRAM_TEST(a_header_owns_its_folder_and_its_unguarded_parts),
         PROGRAM_TEST(a_system_header_does_not_own_its_neighbours),
+        PROGRAM_TEST(a_file_is_the_same_under_any_name),
         PROGRAM_TEST(callbacks_are_named_after_their_owners),
         PROGRAM_TEST(everyday_declarations_are_checked_and_the_rest_are_listed),
         PROGRAM_TEST(functions_of_one_signature_are_each_counted_and_named),
