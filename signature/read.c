@@ -222,8 +222,7 @@ static bool append_parameters(Reader *reader, const Function *function, GArray *
                                  ? g_array_index(written, CXCursor, written->len - count + i)
                                  : clang_Cursor_getArgument(function->cursor, i);
         const char *name = take_string(reader->arena, clang_getCursorSpelling(parameter));
-        /* The function's type has the promotions of a K&R definition, and the parameter's has not.
-         */
+        /* Unlike the parameter's own type, this has the promotions of a K&R definition. */
         CXType type = clang_getArgType(function->type, i);
         Value value = {read_parameter(reader, type), *name ? name : NULL};
 
@@ -283,6 +282,14 @@ static void read_form(const Functions *functions, Declaration *declaration)
     }
 }
 
+/* libclang does not count it as a convention. It has an effect only on 32-bit x86. */
+static bool has_regparm(Arena *arena, const Source *source, CXType function)
+{
+    return g_pattern_match_simple("i?86-*", source->triple) &&
+           g_pattern_match_simple("*((regparm (?)))",
+                                  take_string(arena, clang_getTypeSpelling(function)));
+}
+
 /* False if it is none that we know. */
 static bool read_convention(const Source *source, CXType function, Convention *convention)
 {
@@ -309,7 +316,8 @@ static Declaration read_function(Reader *reader, const Functions *functions,
         .is_variadic = type.kind == CXType_FunctionProto && clang_isFunctionTypeVariadic(type),
     };
 
-    if (!read_convention(functions->source, type, &signature.convention))
+    if (!read_convention(functions->source, type, &signature.convention) ||
+        has_regparm(reader->arena, functions->source, type))
         return (Declaration){name, NULL, UNKNOWN_CONVENTION};
     g_array_append_val(values, result);
     reader->call_bytes = 0;

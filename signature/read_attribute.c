@@ -31,16 +31,30 @@ static enum CXChildVisitResult note_child(CXCursor cursor, CXCursor parent, CXCl
     return CXChildVisit_Continue;
 }
 
-static const char *print_head(Arena *arena, CXCursor declaration)
+/* So that the message of a `deprecated`, say, cannot pass for syntax. */
+static void blank_strings(char *text)
+{
+    char *end = NULL;
+
+    for (; (text = strchr(text, '"')) != NULL && (end = strchr(text + 1, '"')) != NULL;
+         text = end + 1)
+        for (; text < end; text++)
+            if (strchr("()[]:", *text) != NULL)
+                *text = '_';
+}
+
+const char *read_head(Arena *arena, CXCursor declaration)
 {
     CXPrintingPolicy policy = clang_getCursorPrintingPolicy(declaration);
 
     clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, 1);
     clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_AnonymousTagLocations, 0);
-    const char *text = take_string(arena, clang_getCursorPrettyPrinted(declaration, policy));
+    g_autofree char *text = g_strconcat(
+        " ", take_string(arena, clang_getCursorPrettyPrinted(declaration, policy)), NULL);
 
     clang_PrintingPolicy_dispose(policy);
-    return text;
+    blank_strings(text);
+    return arena_strdup(arena, text);
 }
 
 /* `text` follows the word that asks for an alignment. */
@@ -122,8 +136,7 @@ Attributes read_attributes(Reader *reader, CXCursor declaration)
     clang_visitChildren(declaration, note_child, &children);
     attributes.is_packed = children.is_packed;
     if (children.has_written) {
-        const char *head =
-            arena_printf(reader->arena, " %s", print_head(reader->arena, declaration));
+        const char *head = read_head(reader->arena, declaration);
 
         attributes.is_ms_struct = strstr(head, "((ms_struct))") || strstr(head, "::ms_struct]]");
         attributes.is_transparent =

@@ -83,12 +83,14 @@ static enum CXChildVisitResult widen_range(CXCursor cursor, CXCursor parent, CXC
 {
     Type *type = data;
 
-    (void)parent;
     if (cursor.kind != CXCursor_EnumConstantDecl)
         return CXChildVisit_Continue;
     long long value = clang_getEnumConstantDeclValue(cursor);
+    bool is_unsigned =
+        type->is_unsigned ||
+        clang_getCanonicalType(clang_getEnumDeclIntegerType(parent)).kind == CXType_Char_U;
 
-    if (value < 0 && !type->is_unsigned)
+    if (value < 0 && !is_unsigned)
         type->lowest = MIN(type->lowest, value);
     else
         type->highest = MAX(type->highest, clang_getEnumConstantDeclUnsignedValue(cursor));
@@ -98,11 +100,9 @@ static enum CXChildVisitResult widen_range(CXCursor cursor, CXCursor parent, CXC
 /* An underlying type that was written shows only in the print, between the name and the brace. */
 static bool has_fixed_type(Reader *reader, CXCursor declaration)
 {
-    const char *text = take_string(reader->arena, clang_getCursorPrettyPrinted(declaration, NULL));
+    const char *head = read_head(reader->arena, declaration);
 
-    gssize head = (gssize)strcspn(text, "{");
-
-    return g_strstr_len(text, head, " : ") != NULL || g_strstr_len(text, head, "((mode(") != NULL;
+    return strstr(head, " : ") != NULL || strstr(head, "((mode(") != NULL;
 }
 
 static const Type *read_enum(Reader *reader, CXType type)

@@ -58,6 +58,8 @@ typedef struct {
 } Attributes;
 
 Attributes read_attributes(Reader *reader, CXCursor declaration);
+/* libclang's print of a declaration without its body, after a space. */
+const char *read_head(Arena *arena, CXCursor declaration);
 
 /* libclang gives neither the value of an alignment expression nor that of a #pragma pack.
  * Each becomes a question: a struct added to the source, whose alignment is the answer.

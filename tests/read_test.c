@@ -1,12 +1,17 @@
 #include "signature/print.h"
 #include "tests/support/engine.h"
 
-static void expect(const char *text, const char *printed)
+static void expect_on(const char *target, const char *text, const char *printed)
 {
     g_autoptr(Arena) arena = arena_new();
-    g_autofree char *found = print_header(parse_one(arena, "x86_64", text));
+    g_autofree char *found = print_header(parse_one(arena, target, text));
 
     assert_string_equal(found, printed);
+}
+
+static void expect(const char *text, const char *printed)
+{
+    expect_on("x86_64", text, printed);
 }
 
 static void expect_refusal(const char *text, const char *reason)
@@ -14,8 +19,7 @@ static void expect_refusal(const char *text, const char *reason)
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(GArray) read = g_array_new(FALSE, FALSE, sizeof(Declaration));
 
-    assert_true(
-        read_declarations(arena, &(Source){"test.h", text, "x86_64-linux-gnu"}, read, NULL));
+    assert_true(read_declarations(arena, &(Source){"test.h", text, "i686-linux-gnu"}, read, NULL));
     assert_null(g_array_index(read, Declaration, 0).signature);
     assert_contains(g_array_index(read, Declaration, 0).reason, reason);
 }
@@ -45,6 +49,22 @@ TEST(alignment_expressions_are_evaluated)
            "char c __attribute__((aligned)); }; void f(struct s x);",
            "typedef struct { _Alignas(8) char a; int b __attribute__((aligned(16))); "
            "char c __attribute__((aligned(16))); } s;\nvoid f(s x);\n");
+}
+
+TEST(a_message_is_no_attribute)
+{
+    expect(
+        "enum __attribute__((deprecated(\"a : b\"))) e { A }; struct s { char c "
+        "__attribute__((deprecated(\"use _Alignas(8)\"), aligned(2))); }; void f(enum e, struct "
+        "s);",
+        "typedef enum { e_max = 0 } e;\ntypedef struct { char c __attribute__((aligned(2))); } s;\n"
+        "void f(e a0, s a1);\n");
+}
+
+TEST(an_enum_of_char_has_the_sign_of_the_target)
+{
+    expect_on("aarch64", "enum e : char { A = 200 }; void f(enum e);",
+              "typedef enum : char { e_max = 200 } e;\nvoid f(e a0);\n");
 }
 
 TEST(an_attribute_after_a_star_stays_there)
@@ -80,11 +100,8 @@ TEST(names_that_c_keeps_apart_do_not_collide)
 static Dialect dialect_of(const char *text)
 {
     g_autoptr(Arena) arena = arena_new();
-    g_autoptr(GArray) read = g_array_new(FALSE, FALSE, sizeof(Declaration));
 
-    assert_true(
-        read_declarations(arena, &(Source){"test.h", text, "x86_64-linux-gnu"}, read, NULL));
-    return features_dialect(signature_features(g_array_index(read, Declaration, 0).signature));
+    return features_dialect(signature_features(parse_one(arena, "x86_64", text)));
 }
 
 TEST(only_a_union_may_hold_a_flexible_struct_in_standard_c)
@@ -99,7 +116,10 @@ TEST(what_cannot_be_tested_has_a_reason)
 {
     expect_refusal("struct s; void f(struct s);", "struct s is incomplete");
     expect_refusal("void f(struct { char a[1 << 20]; });", "larger than the limit");
-    expect_refusal("__attribute__((preserve_most)) void f(int);", "calling convention");
+    expect_refusal("__attribute__((fastcall)) void f(int);", "calling convention");
+    expect_refusal("__attribute__((regparm(3))) void f(int);", "calling convention");
+    expect_on("i686", "void f(__attribute__((regparm(3))) void (*p)(int));",
+              "typedef void (*T1)(void);\nvoid f(T1 p);\n");
     expect_refusal("#pragma ms_struct on\nvoid f(struct { int a : 1; });", "pragma");
 }
 
@@ -110,6 +130,8 @@ int main(void)
         cmocka_unit_test(variadic_arguments_are_promoted),
         cmocka_unit_test(an_implicit_int_is_read),
         cmocka_unit_test(alignment_expressions_are_evaluated),
+        cmocka_unit_test(a_message_is_no_attribute),
+        cmocka_unit_test(an_enum_of_char_has_the_sign_of_the_target),
         cmocka_unit_test(an_attribute_after_a_star_stays_there),
         cmocka_unit_test(pragma_pack_is_read_even_where_it_changes_nothing),
         cmocka_unit_test(a_bom_and_crlf_change_nothing),
