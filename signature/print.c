@@ -14,7 +14,8 @@ struct Printer {
     Arena *scratch; /* lives until printer_forget_types */
     GHashTable *by_type;
     GHashTable *by_definition;
-    GHashTable *taken_names;
+    GHashTable *taken_names;     /* at file scope */
+    GHashTable *parameter_names; /* which would hide a typedef */
     unsigned invented_names;
 };
 
@@ -30,6 +31,7 @@ Printer *printer_new(GString *out, Naming naming)
         .by_type = g_hash_table_new(NULL, NULL),
         .by_definition = g_hash_table_new(g_str_hash, g_str_equal),
         .taken_names = g_hash_table_new(g_str_hash, g_str_equal),
+        .parameter_names = g_hash_table_new(g_str_hash, g_str_equal),
     };
     return printer;
 }
@@ -39,6 +41,7 @@ void printer_free(Printer *printer)
     g_hash_table_unref(printer->by_type);
     g_hash_table_unref(printer->by_definition);
     g_hash_table_unref(printer->taken_names);
+    g_hash_table_unref(printer->parameter_names);
     arena_free(printer->names);
     arena_free(printer->scratch);
     g_free(printer);
@@ -196,14 +199,29 @@ static void append_definition(Printer *printer, GString *text, const Type *type)
     }
 }
 
-static const char *choose_name(Printer *printer, const char *wanted)
+/* Takes the name and those of an enum's constants, or else none of them. */
+static bool take_name(Printer *printer, const Type *type, const char *name)
+{
+    if (printer->naming == NAMES_OURS)
+        return true;
+    const char *names[] = {name, JOIN(printer->names, name, "_max"),
+                           JOIN(printer->names, name, "_min")};
+    unsigned count = type->kind != TYPE_ENUM ? 1 : type->lowest < 0 ? 3 : 2;
+    bool is_free = !g_hash_table_contains(printer->parameter_names, name);
+
+    for (unsigned i = 0; i < count; i++)
+        is_free &= !g_hash_table_contains(printer->taken_names, names[i]);
+    for (unsigned i = 0; is_free && i < count; i++)
+        g_hash_table_add(printer->taken_names, (void *)names[i]);
+    return is_free;
+}
+
+static const char *choose_name(Printer *printer, const Type *type, const char *wanted)
 {
     const char *name = arena_strdup(printer->names, wanted);
 
-    while (name == NULL || g_hash_table_contains(printer->taken_names, name))
+    while (name == NULL || !take_name(printer, type, name))
         name = JOIN(printer->names, "T", arena_number(printer->scratch, ++printer->invented_names));
-    if (printer->naming == NAMES_USERS)
-        g_hash_table_add(printer->taken_names, (void *)name);
     return name;
 }
 
@@ -222,7 +240,7 @@ static const char *define(Printer *printer, const Type *type)
     const char *name = g_hash_table_lookup(printer->by_definition, key);
 
     if (name == NULL) {
-        name = choose_name(printer, wanted);
+        name = choose_name(printer, type, wanted);
         g_hash_table_insert(printer->by_definition, (void *)arena_strdup(printer->names, key),
                             (void *)name);
         g_string_replace(text, OWN_NAME, name, 0);
@@ -329,10 +347,10 @@ char *print_header(const Signature *signature)
     g_autoptr(Printer) printer = printer_new(header, NAMES_USERS);
 
     /* In C a function may share its name with a struct, but not with our typedef of it. */
-    choose_name(printer, signature->name);
+    g_hash_table_add(printer->taken_names, (void *)signature->name);
     for (unsigned i = FIRST_ARGUMENT; i < signature->value_count; i++)
-        if (signature->values[i].name != NULL)
-            g_hash_table_add(printer->taken_names, (void *)signature->values[i].name);
+        g_hash_table_add(printer->parameter_names,
+                         (void *)print_value_name(printer->names, NAMES_USERS, signature, i));
     printer_signature(printer, signature);
     return g_string_free(header, FALSE);
 }

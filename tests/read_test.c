@@ -95,6 +95,12 @@ TEST(names_that_c_keeps_apart_do_not_collide)
 {
     expect("struct stat { int a; }; int stat(struct stat, int a0);",
            "typedef struct { int a; } T1;\nint stat(T1 a0_, int a0);\n");
+    expect("struct a0 { int x; }; void f(struct a0, struct a0);",
+           "typedef struct { int x; } T1;\nvoid f(T1 a0, T1 a1);\n");
+    expect("enum level { LOW }; enum level level_max(void);",
+           "typedef enum { T1_max = 0 } T1;\nT1 level_max(void);\n");
+    expect("enum e { A }; struct e_max { int x; }; void f(enum e, struct e_max);",
+           "typedef enum { e_max = 0 } e;\ntypedef struct { int x; } T1;\nvoid f(e a0, T1 a1);\n");
 }
 
 static Dialect dialect_of(const char *text)
