@@ -1,8 +1,10 @@
 #include <locale.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "cli/session.h"
+#include "signature/watch.h"
 
 static const Command *const COMMANDS[] = {&FUZZ_COMMAND,  &CHECK_COMMAND, &EXPLAIN_COMMAND,
                                           &GEN_COMMAND,   &EMIT_COMMAND,  &ACCEPT_COMMAND,
@@ -21,16 +23,33 @@ static void print_help(FILE *stream)
           stream);
 }
 
+/* Another thread is still inside libclang, so no destructor may run. */
+static void give_up_reading(const char *message)
+{
+    static GMutex only_once;
+
+    g_mutex_lock(&only_once);
+    fprintf(stderr, "crosscall: %s\n", message);
+    session_abandon();
+    if (session_signal() != 0)
+        raise(session_signal());
+    _Exit(STATUS_BAD_INPUT);
+}
+
 static Status run_command(char **argv, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
     Options options = {NULL};
 
-    for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++)
-        if (g_str_equal(argv[0], COMMANDS[i]->name))
-            return options_parse(arena, COMMANDS[i], argv, &options, error)
-                       ? COMMANDS[i]->run(&options, error)
-                       : STATUS_BAD_INPUT;
+    for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++) {
+        if (!g_str_equal(argv[0], COMMANDS[i]->name))
+            continue;
+        if (!options_parse(arena, COMMANDS[i], argv, &options, error))
+            return STATUS_BAD_INPUT;
+        watch_set_limits((ReadLimits){options.reading_limits.timeout_s,
+                                      options.reading_limits.memory_bytes, give_up_reading});
+        return COMMANDS[i]->run(&options, error);
+    }
     (void)FAIL(error, ERROR_INPUT, "unknown %s '%s' (see `crosscall --help`)",
                *argv[0] == '-' ? "option" : "command", argv[0]);
     return STATUS_BAD_INPUT;

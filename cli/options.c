@@ -10,6 +10,9 @@ enum { MAX_JOBS = 1024, MAX_SHARDS = 1000000, DEFAULT_MEMORY_GIB = 4 };
 
 #define DEFAULT_TIMEOUT_S 60.0
 
+/* Ordinary headers need a small part of these. */
+static const Limits READING_LIMITS = {.timeout_s = 10, .memory_bytes = 1 << 30};
+
 /* As typed. */
 typedef struct {
     char **targets, **compilers, **runs, **links, **includes, **defines, **without, **runtimes;
@@ -362,6 +365,9 @@ static bool interpret(Arena *arena, const Typed *typed, Options *options, GError
     options->wishes.is_iso_only = features_dialect(options->fuzzing.allowed) == DIALECT_ISO;
     options->jobs = (unsigned)jobs;
     options->limits.memory_bytes = memory_gib << 30;
+    options->reading_limits =
+        (Limits){MAX(READING_LIMITS.timeout_s, typed->timeout ? options->limits.timeout_s : 0),
+                 typed->memory ? options->limits.memory_bytes : READING_LIMITS.memory_bytes};
     return is_valid;
 }
 

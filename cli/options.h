@@ -22,7 +22,8 @@ typedef struct {
     const char *const *operands; /* NULL-terminated */
     Wishes wishes;
     unsigned jobs;
-    Limits limits;
+    Limits limits;         /* on a child */
+    Limits reading_limits; /* on reading one header */
 
     const char *out, *json, *baseline;
     bool reduces;

@@ -1,11 +1,10 @@
 #include "cli/session.h"
 
 #include <signal.h>
-#include <stdio.h>
 
 static const int STOP_SIGNALS[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
 
-static const Host *volatile current_host;
+static Host *volatile current_host;
 static volatile sig_atomic_t received_signal;
 
 static void on_signal(int number)
@@ -47,8 +46,7 @@ bool session_open(Session *session, const Options *options, const Wishes *wishes
     handle_signals(on_signal);
     if (!platforms_set_up(session->host, options->arena, wishes, session->platforms, notes, error))
         return false;
-    for (unsigned i = 0; i < notes->len; i++)
-        fprintf(stderr, "crosscall: note: %s\n", (const char *)notes->pdata[i]);
+    write_notes(notes);
     return true;
 }
 
@@ -60,7 +58,17 @@ void session_close(Session *session)
     /* A second Ctrl-C must not cut the cleaning short. */
     host_remove_files(session->host);
     handle_signals(SIG_DFL);
+    current_host = NULL;
     g_clear_pointer(&session->host, host_free);
+}
+
+void session_abandon(void)
+{
+    if (current_host == NULL)
+        return;
+    host_cancel(current_host);
+    host_remove_files(current_host);
+    handle_signals(SIG_DFL);
 }
 
 Source header_source(const Options *options, const Target *target, const char *path,

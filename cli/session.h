@@ -15,6 +15,10 @@ bool session_open(Session *session, const Options *options, const Wishes *wishes
 void session_close(Session *session);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Session, session_close)
 
+/* For a program that must end at once: stops the children of any open session, and removes its
+ * temporary files. */
+void session_abandon(void);
+
 /* The signal that cancelled a session, or 0. */
 int session_signal(void);
 

@@ -5,6 +5,7 @@
 #include "signature/error.h"
 #include "signature/outliner.h"
 #include "signature/reader.h"
+#include "signature/watch.h"
 
 #define PRELUDE_PATH "/crosscall/prelude.h"
 
@@ -364,6 +365,7 @@ static void read_types(const Functions *functions, const GArray *slots, Question
 
 static bool read_unit(Arena *arena, const Source *source, GArray *declarations, GError **error)
 {
+    G_GNUC_UNUSED g_autoptr(Watch) watch = watch_start(source);
     g_autofree char *contents = NULL;
     struct CXUnsavedFile main_file = {source->path, source->text, 0};
 

@@ -81,28 +81,33 @@ unsigned ask_pack(Questions *questions, CXCursor first_field)
     return answer;
 }
 
-static int last_first(const void *a, const void *b)
+static int by_offset(const void *a, const void *b)
 {
     const Question *left = *(Question *const *)a, *right = *(Question *const *)b;
 
-    return (right->offset > left->offset) - (right->offset < left->offset);
+    return (left->offset > right->offset) - (left->offset < right->offset);
 }
 
 static struct CXUnsavedFile amend_file(Questions *questions, const GPtrArray *sorted,
                                        CXTranslationUnit unit, CXFile file, bool is_main)
 {
-    size_t size = 0;
+    size_t size = 0, copied = 0;
     const char *contents = clang_getFileContents(unit, file, &size);
-    g_autoptr(GString) text = g_string_new_len(contents, (gssize)size);
+    g_autoptr(GString) text = g_string_sized_new(size), tail = g_string_new(NULL);
 
     for (unsigned i = 0; i < sorted->len; i++) {
         const Question *question = sorted->pdata[i];
 
-        if (question->file == file)
-            g_string_insert(text, question->offset, question->text);
-        else if (question->file == NULL && is_main)
-            g_string_append_printf(text, "\n\n#pragma pack()\n%s\n", question->text);
+        if (question->file == file) {
+            g_string_append_len(text, contents + copied, (gssize)(question->offset - copied));
+            g_string_append(text, question->text);
+            copied = question->offset;
+        } else if (question->file == NULL && is_main) {
+            APPEND(tail, "\n\n#pragma pack()\n", question->text, "\n");
+        }
     }
+    g_string_append_len(text, contents + copied, (gssize)(size - copied));
+    g_string_append(text, tail->str);
     return (struct CXUnsavedFile){take_string(questions->arena, clang_getFileName(file)),
                                   arena_memdup(questions->arena, text->str, text->len), text->len};
 }
@@ -114,7 +119,7 @@ GArray *questions_amend(Questions *questions, CXTranslationUnit unit, const char
     g_autoptr(GHashTable) amended = g_hash_table_new(NULL, NULL);
     CXFile main_file = clang_getFile(unit, main_path);
 
-    g_ptr_array_sort(sorted, last_first);
+    g_ptr_array_sort(sorted, by_offset);
     /* The main file may exist only in memory, so it is among them if any is. */
     if (sorted->len > 0)
         g_hash_table_add(amended, main_file);

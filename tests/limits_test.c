@@ -1,8 +1,10 @@
 /* Input past a limit is refused quickly, damaged files are kept, and a hostile machine gets a
  * message. survival_test.c has the compilers that misbehave on one signature. */
+#include <fcntl.h>
 #include <unistd.h>
 
 #include "reports/text.h"
+#include "signature/watch.h"
 #include "tests/support/program.h"
 
 #define SMALL "void small(int);\n"
@@ -47,6 +49,36 @@ TEST(each_limit_is_named)
     expect_refusal("void f(struct { char a[256 * 1024 + 1]; });", "limit of 256 KiB");
     run_shell("truncate -s 65M large.h");
     expect_error(CAPPED("explain", "large.h"), 2, "large.h: it is larger than the limit of 64 MiB");
+}
+
+TEST(reading_stops_at_the_limit_on_memory)
+{
+    expect_error(CHECK("#include \"/dev/zero\"\n", "x86_64", "-c", "tcc"), 2,
+                 "input.h: it takes more than the limit of 1 GiB");
+    assert_string_equal(run_shell("ls -A tmp"), "");
+}
+
+static char *last_words;
+
+static void end_the_pipe(const char *message)
+{
+    last_words = g_strdup(message);
+    close(open("pipe", O_WRONLY | O_CLOEXEC));
+}
+
+/* The program's own limit would take too long. */
+TEST(reading_stops_at_the_limit_on_time)
+{
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(GArray) read = g_array_new(FALSE, FALSE, sizeof(Declaration));
+
+    run_shell("mkfifo pipe");
+    watch_set_limits((ReadLimits){0.1, 0, end_the_pipe});
+    read_declarations(arena, &(Source){"input.h", "#include \"pipe\"\n", "x86_64-linux-gnu"}, read,
+                      NULL);
+    watch_set_limits((ReadLimits){0});
+    assert_contains(last_words, "input.h: it takes more than the limit of 0.1 s");
+    g_free(last_words);
 }
 
 /* The second type is within the limit if only what the first has not read is counted. */
@@ -226,6 +258,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         PROGRAM_TEST(each_limit_is_named),
+        PROGRAM_TEST(reading_stops_at_the_limit_on_memory),
+        PROGRAM_TEST(reading_stops_at_the_limit_on_time),
         PROGRAM_TEST(depth_does_not_depend_on_what_was_read_before),
         PROGRAM_TEST(shared_types_do_not_expand_in_any_command),
         PROGRAM_TEST(nested_arrays_and_pointers_do_not_expand),
