@@ -23,20 +23,14 @@ static void append_side(GString *out, const Platform *platform, const Side *side
 }
 
 /* Builds and runs one real test. */
-static bool examine(GString *out, const Options *options, const Target *target, GError **error)
+static bool try_platform(GString *out, Arena *arena, const Platform *platform, GError **error)
 {
-    Wishes wishes = options->wishes;
-    g_auto(Session) session = {NULL};
-
-    wishes.targets = ARGV(target->name);
-    if (!session_open(&session, options, &wishes, error))
-        return false;
-    const Platform *platform = session.platforms->pdata[0];
+    const Target *target = platform->target;
     const Suite *suite = platform->suite;
     g_autoptr(Checker) checker = checker_new(platform, suite, error);
     const Case *subject = suite->stress_case && !target->is_spirv
                               ? suite->stress_case
-                              : suite->generate(options->arena, target, 0, 0, 0);
+                              : suite->generate(arena, target, 0, 0, 0);
 
     for (unsigned i = 0; i < platform->compiler_count; i++)
         append_side(out, platform, &platform->sides[i]);
@@ -50,8 +44,63 @@ static bool examine(GString *out, const Options *options, const Target *target, 
         if (check->obstacle != NULL)
             return FAIL(error, ERROR_ENVIRONMENT, "a run would leave out the checks named above");
     return checker != NULL &&
-           checker_check(checker, options->arena, &(Request){subject, ALL_SIDES, DEPTH_SCREEN}, 1,
-                         error) != NULL;
+           checker_check(checker, arena, &(Request){subject, ALL_SIDES, DEPTH_SCREEN}, 1, error) !=
+               NULL;
+}
+
+static void append_verdict(GString *out, const GError *problem, Status *status)
+{
+    if (problem == NULL) {
+        g_string_append(out, "  ok: a test program builds and runs\n");
+    } else {
+        g_string_append_printf(out, "  PROBLEM: %s\n", problem->message);
+        *status = STATUS_BROKEN;
+    }
+}
+
+/* Sets up as a run would. A problem of that is listed under `heading`, unless it is bad usage. */
+static bool examine(const Options *options, const Wishes *wishes, const char *heading,
+                    Status *status, GError **error)
+{
+    g_autoptr(GString) out = g_string_new(NULL);
+    g_autoptr(GError) problem = NULL;
+    g_auto(Session) session = {NULL};
+    bool is_open = session_open(&session, options, wishes, &problem);
+
+    if (!is_open && problem->code == ERROR_INPUT)
+        return FAIL(error, ERROR_INPUT, "%s", problem->message);
+    if (!is_open)
+        append_verdict(g_string_append(g_string_append(out, heading), "\n"), problem, status);
+    for (unsigned i = 0; is_open && i < session.platforms->len && session_signal() == 0; i++) {
+        const Platform *platform = session.platforms->pdata[i];
+
+        APPEND(out, platform->target->name, "\n");
+        try_platform(out, options->arena, platform, &problem);
+        append_verdict(out, problem, status);
+        g_clear_error(&problem);
+    }
+    return write_output(out->str, error);
+}
+
+/* Sides that are asked for choose their targets together. Otherwise each target has its own turn,
+ * so that what one lacks hides nothing about the next. */
+static bool examine_all(const Options *options, const GPtrArray *targets, Status *status,
+                        GError **error)
+{
+    Wishes wishes = options->wishes;
+
+    if (wishes.compilers != NULL || wishes.expands_selectors)
+        return examine(options, &wishes,
+                       targets->len == 1 ? ((const Target *)targets->pdata[0])->name : "the sides",
+                       status, error);
+    for (unsigned i = 0; i < targets->len && session_signal() == 0; i++) {
+        const Target *target = targets->pdata[i];
+
+        wishes.targets = ARGV(target->name);
+        if (!examine(options, &wishes, target->name, status, error))
+            return false;
+    }
+    return true;
 }
 
 /* Nothing needs these until --target names them, so a missing tool is no problem. */
@@ -109,20 +158,8 @@ static Status doctor(const Options *options, GError **error)
 
     if (!targets_wished(&options->wishes, targets, error))
         return STATUS_BAD_INPUT;
-    for (unsigned i = 0; i < targets->len && session_signal() == 0; i++) {
-        const Target *target = targets->pdata[i];
-        g_autoptr(GString) out = g_string_new(target->name);
-        g_autoptr(GError) problem = NULL;
-
-        if (examine(g_string_append(out, "\n"), options, target, &problem)) {
-            g_string_append(out, "  ok: a test program builds and runs\n");
-        } else {
-            g_string_append_printf(out, "  PROBLEM: %s\n", problem->message);
-            status = STATUS_BROKEN;
-        }
-        if (!write_output(out->str, error))
-            return STATUS_BROKEN;
-    }
+    if (!examine_all(options, targets, &status, error))
+        return STATUS_BROKEN;
     if (options->wishes.targets == NULL && !list_optional(targets, error))
         return STATUS_BROKEN;
     if (options->wishes.compilers == NULL && !list_sides(error))

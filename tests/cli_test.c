@@ -99,6 +99,19 @@ TEST(doctor_names_what_is_missing)
     assert_contains(ran.out, "apt install gcc");
 }
 
+TEST(doctor_takes_sides_as_a_run_does)
+{
+    Ran ran = CROSSCALL("doctor", "-c", "tcc");
+
+    assert_status(ran, 0);
+    assert_contains(ran.out, "x86_64\n  tcc: ");
+    expect_error(CROSSCALL("doctor", "--selectors", "-c", "tcc"), 2, "--selectors: no side has");
+    expect_error(CROSSCALL("doctor", "--run", "true"), 2, "TARGET=COMMAND");
+    ran = CROSSCALL("doctor", "-c", "clang-99");
+    assert_status(ran, 3);
+    assert_contains(ran.out, "apt install clang-99");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -110,6 +123,7 @@ int main(void)
         PROGRAM_TEST(gen_is_repeatable_and_iso_is_standard),
         PROGRAM_TEST(explain_shows_the_abi_and_each_side),
         PROGRAM_TEST(doctor_names_what_is_missing),
+        PROGRAM_TEST(doctor_takes_sides_as_a_run_does),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
