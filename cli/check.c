@@ -1,12 +1,18 @@
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "cli/campaigns.h"
 
+/* That have a layout to compare. */
 static bool has_types(const GArray *outlines)
 {
-    for (unsigned i = 0; i < outlines->len; i++)
-        if (g_array_index(outlines, Outline, i).count > 0)
-            return true;
+    for (unsigned i = 0; i < outlines->len; i++) {
+        const Outline *outline = &g_array_index(outlines, Outline, i);
+
+        for (unsigned n = 0; n < outline->count; n++)
+            if (outline->entities[n]->spelling != NULL)
+                return true;
+    }
     return false;
 }
 
@@ -41,6 +47,37 @@ static bool read_files(const Options *options, const Target *target, GArray *cas
         g_array_append_val(outlines, outline);
     }
     return true;
+}
+
+/* Whether a target has nothing to check because the functions are for another one. */
+static bool is_foreign(const Platform *platform, const GArray *cases, const GArray *outlines)
+{
+    for (unsigned i = 0; i < cases->len; i++)
+        if (g_strcmp0(g_array_index(cases, ParsedCase, i).reason, UNKNOWN_CONVENTION) != 0)
+            return false;
+    return cases->len > 0 && (platform->compiler_count == 1 || !has_types(outlines));
+}
+
+/* The arrays are in step. If every target is foreign they all stay, and the run says why. */
+static void drop_foreign_targets(GPtrArray *platforms, GPtrArray *cases, GPtrArray *outlines)
+{
+    unsigned foreign = 0;
+
+    for (unsigned i = 0; i < platforms->len; i++)
+        foreign += is_foreign(platforms->pdata[i], cases->pdata[i], outlines->pdata[i]);
+    for (unsigned i = foreign < platforms->len ? platforms->len : 0; i-- > 0;) {
+        const Platform *platform = platforms->pdata[i];
+
+        if (!is_foreign(platform, cases->pdata[i], outlines->pdata[i]))
+            continue;
+        fprintf(stderr,
+                "crosscall: note: %s is left out: no function has a calling convention that "
+                "crosscall knows there\n",
+                platform->target->name);
+        g_ptr_array_remove_index(platforms, i);
+        g_ptr_array_remove_index(cases, i);
+        g_ptr_array_remove_index(outlines, i);
+    }
 }
 
 static Status check(const Options *options, GError **error)
@@ -78,6 +115,8 @@ static Status check(const Options *options, GError **error)
             return STATUS_BROKEN;
         }
     }
+    if (options->wishes.targets == NULL)
+        drop_foreign_targets(session.platforms, by_platform, outlines_by_platform);
     return run_campaigns(&session, options, run, by_platform, outlines_by_platform, error);
 }
 

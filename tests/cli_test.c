@@ -39,6 +39,17 @@ TEST(checking_nothing_is_no_success)
     assert_contains(ran.out, "_BitInt is not supported");
 }
 
+TEST(a_default_target_without_the_convention_is_left_out)
+{
+    write_file("ms.h", "__attribute__((ms_abi)) void f(int);");
+    Ran ran = CROSSCALL("check", "ms.h", "-c", "clang", "--out", "out");
+
+    assert_status(ran, 0);
+    assert_contains(ran.err, "aarch64 is left out");
+    assert_string_equal(member(ran.report, "signatures"), "1");
+    assert_status(CROSSCALL("check", "ms.h", "-c", "clang", "--target", "aarch64"), 3);
+}
+
 TEST(json_on_standard_output_stands_alone)
 {
     Ran ran = CHECK("#if N == 2\nvoid f(int); void g(int);\n#endif", "x86_64", "-c", "clang",
@@ -118,6 +129,7 @@ int main(void)
         PROGRAM_TEST(bad_usage_is_status_2),
         PROGRAM_TEST(a_broken_environment_is_status_3),
         PROGRAM_TEST(checking_nothing_is_no_success),
+        PROGRAM_TEST(a_default_target_without_the_convention_is_left_out),
         PROGRAM_TEST(json_on_standard_output_stands_alone),
         PROGRAM_TEST(a_template_is_run_as_written),
         PROGRAM_TEST(gen_is_repeatable_and_iso_is_standard),
