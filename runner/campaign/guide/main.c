@@ -77,6 +77,7 @@ static const Case *decode(Arena *arena, const uint8_t *data, size_t size)
     return guide.suite->decode(arena, guide.target, &code, "f");
 }
 
+/* In place of the seed that libFuzzer gives a mutator, which matters only for repeating a run. */
 static Random next_random(void)
 {
     return random_stream(HASH(guide.briefing.seed, guide.briefing.stream), guide.mutations++);
