@@ -2,10 +2,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
-
 #include <glib/gstdio.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 #include "corpus/store.h"
@@ -26,6 +26,13 @@ struct Host {
     int lock;
     gint64 deadline_us;
 };
+
+bool target_is_native(const Target *target)
+{
+    struct utsname system;
+
+    return uname(&system) == 0 && g_pattern_match_simple(target->machine, system.machine);
+}
 
 static bool fail_as_environment(GError **error, const GError *cause)
 {

@@ -3,9 +3,13 @@
 
 #include "signature/arena.h"
 #include "signature/error.h"
+#include "targets/target.h"
 
 #include <stdbool.h>
 #include <stdint.h>
+
+/* Whether it runs the target's programs without an emulator. */
+bool target_is_native(const Target *target);
 
 typedef struct Host Host;
 

@@ -27,30 +27,6 @@ typedef struct {
     const char *const *run;  /* the words before a test program; none if it runs natively */
 } Platform;
 
-/* What the user asked for. Each list is NULL-terminated, and NULL for the default. */
-typedef struct {
-    const Suite *suite;
-    const char *const *targets;
-    const char *const *compilers;
-    const char *const *runs, *const *links; /* TARGET=COMMAND */
-    const char *against;                    /* a side's name */
-    /* The cache cannot see a change behind a wrapper or in a library, and so would hide the loss
-     * of a feature. */
-    bool verifies_features;
-    bool is_iso_only; /* no test will need an extension of C */
-    bool expands_selectors;
-    const char *const *runtimes; /* NAME=ARCHIVE */
-} Wishes;
-
-/* Whether the host runs its programs without an emulator. */
-bool target_is_native(const Target *target);
-/* Appends the targets that were named, or else the default ones. */
-bool targets_wished(const Wishes *wishes, GPtrArray *targets, GError **error);
-/* Appends a Platform for each target. `notes` gets a line for each default that was left out,
- * and for each compiler that meets none of the others. */
-bool platforms_set_up(Host *host, Arena *arena, const Wishes *wishes, GPtrArray *platforms,
-                      GPtrArray *notes, GError **error);
-
 /* Releases what is not in the arena. */
 void platform_close(void *platform);
 
@@ -69,3 +45,5 @@ static inline SideSet platform_compilers(const Platform *platform)
 {
     return SIDE_BIT(platform->compiler_count) - 1;
 }
+
+#include "runner/toolchain/setup.h"

@@ -1,7 +1,7 @@
 /* Fortran compilers, which are told by their banners. */
 #include <string.h>
 
-#include "runner/toolchain/platform.h"
+#include "runner/toolchain/side.h"
 
 /* gcc's driver has answered for C, with the macros of its target. */
 static bool aim_gfortran(Host *host, Arena *arena, const Target *target, Side *side, bool *serves,
