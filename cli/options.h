@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runner/campaign/campaign.h"
+#include "runner/toolchain/wishes.h"
 
 typedef enum {
     OPTIONS_TARGET = 1 << 0,

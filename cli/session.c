@@ -2,6 +2,8 @@
 
 #include <signal.h>
 
+#include "runner/toolchain/setup.h"
+
 static const int STOP_SIGNALS[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
 
 static Host *volatile current_host;
