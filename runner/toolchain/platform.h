@@ -45,5 +45,3 @@ static inline SideSet platform_compilers(const Platform *platform)
 {
     return SIDE_BIT(platform->compiler_count) - 1;
 }
-
-#include "runner/toolchain/setup.h"
