@@ -193,6 +193,11 @@ const char *child_ending(Arena *arena, const Child *child)
     }
 }
 
+const char *first_line_of(Arena *arena, const char *output)
+{
+    return arena_printf(arena, "%.*s", (int)strcspn(output, "\n"), output);
+}
+
 bool host_make_folder(Host *host, Folder *folder, GError **error)
 {
     folder->path =
@@ -226,6 +231,14 @@ const char *folder_write(Arena *arena, const Folder *folder, const char *name, c
         return path;
     fail_as_environment(error, cause);
     return NULL;
+}
+
+const char *host_write_alone(Host *host, Arena *arena, Folder *folder, const char *name,
+                             const char *contents, gssize size, GError **error)
+{
+    return host_make_folder(host, folder, error)
+               ? folder_write(arena, folder, name, contents, size, error)
+               : NULL;
 }
 
 typedef struct {

@@ -54,6 +54,7 @@ bool host_run_tool(Host *host, Arena *arena, const char *const *argv, const char
 bool child_succeeded(const Child *child);
 /* "exit status 1", "Segmentation fault", "timed out". */
 const char *child_ending(Arena *arena, const Child *child);
+const char *first_line_of(Arena *arena, const char *output);
 
 /* A new folder inside the temporary one. */
 typedef struct {
@@ -68,6 +69,10 @@ const char *folder_path(Arena *arena, const Folder *folder, const char *name);
 /* Makes any folders on the way, and returns the file's path, or NULL. `size` may be -1. */
 const char *folder_write(Arena *arena, const Folder *folder, const char *name, const char *contents,
                          gssize size, GError **error);
+
+/* Makes a folder with this one file. */
+const char *host_write_alone(Host *host, Arena *arena, Folder *folder, const char *name,
+                             const char *contents, gssize size, GError **error);
 
 /* Calls `work` for each index below `count`, on several threads. Reports the first error. */
 typedef bool Work(void *context, unsigned index, GError **error);

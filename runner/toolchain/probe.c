@@ -90,11 +90,8 @@ static bool try_probes(Host *host, const Side *side, FeatureSet features, GStrin
 
     include_probes(includes, features);
     emit_probes(text, includes, side);
-    const char *source =
-        host_make_folder(host, &folder, error)
-            ? folder_write(arena, &folder, JOIN(arena, "probe", side_source_suffix(side)),
-                           text->str, -1, error)
-            : NULL;
+    const char *source = host_write_alone(
+        host, arena, &folder, JOIN(arena, "probe", side_source_suffix(side)), text->str, -1, error);
 
     if (source == NULL ||
         !side_compile(host, arena, side, source, folder_path(arena, &folder, "probe.o"),

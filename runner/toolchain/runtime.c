@@ -84,8 +84,8 @@ bool runtime_choose(Host *host, Arena *arena, const char *const *wishes, Side *s
         if (child_succeeded(&child))
             chosen = arena_strdup(arena, path);
         else
-            lack = arena_printf(arena, "%s cannot link its runtime library %s: %.*s", side->link[0],
-                                archive, (int)strcspn(child.err, "\n"), child.err);
+            lack = arena_printf(arena, "%s cannot link its runtime library %s: %s", side->link[0],
+                                archive, first_line_of(arena, child.err));
     }
     if (chosen != NULL) {
         side->runtime = chosen;

@@ -78,6 +78,11 @@ bool macros_say_big_endian(Arena *arena, const char *macros)
     return g_strcmp0(macro_value(arena, macros, "__BYTE_ORDER__"), "__ORDER_BIG_ENDIAN__") == 0;
 }
 
+bool triple_has_architecture_of(const char *triple, const Target *target)
+{
+    return strncmp(triple, target->triple, strcspn(target->triple, "-") + 1) == 0;
+}
+
 void side_add_words(Arena *arena, Side *side, const char *const *more)
 {
     g_autoptr(Words) words = words_extend(words_new(side->words), more);
@@ -85,15 +90,32 @@ void side_add_words(Arena *arena, Side *side, const char *const *more)
     side->words = ARENA_DUP(arena, const char *, words->pdata, words->len + 1);
 }
 
+bool side_run(Host *host, Arena *arena, const Side *side, const char *const *more, Child *child,
+              GError **error)
+{
+    g_autoptr(Words) command = words_extend(words_new(side->words), more);
+
+    return host_run(host, arena, words_argv(command), child, error);
+}
+
 const char *side_ask(Host *host, Arena *arena, const Side *side, const char *const *question,
                      GError **error)
 {
-    g_autoptr(Words) command = words_extend(words_new(side->words), question);
     Child child = {0};
 
-    if (!host_run(host, arena, words_argv(command), &child, error))
+    if (!side_run(host, arena, side, question, &child, error))
         return NULL;
     return child_succeeded(&child) ? child.out : "";
+}
+
+bool side_find_archive(Host *host, Arena *arena, Side *side, const char *name, GError **error)
+{
+    const char *answer =
+        side_ask(host, arena, side, ARGV(JOIN(arena, "-print-file-name=", name)), error);
+
+    if (answer != NULL && g_path_is_absolute(answer))
+        side->runtime = first_line_of(arena, answer);
+    return answer != NULL;
 }
 
 static void join_family(Arena *arena, Side *side, const Family *family, const char *version)
@@ -107,9 +129,7 @@ static void join_family(Arena *arena, Side *side, const Family *family, const ch
 bool side_ask_macros(Host *host, Arena *arena, Side *side, GError **error)
 {
     g_auto(Folder) folder = {NULL};
-    const char *empty = host_make_folder(host, &folder, error)
-                            ? folder_write(arena, &folder, "empty.c", "\n", -1, error)
-                            : NULL;
+    const char *empty = host_write_alone(host, arena, &folder, "empty.c", "\n", -1, error);
     const char *answer =
         empty ? side_ask(host, arena, side, ARGV("-w", "-dM", "-E", empty), error) : NULL;
 
@@ -190,13 +210,12 @@ bool side_read_target(Arena *arena, const Target *target, Side *side)
 /* A driver knows which of its flags wins, and sees those of a wrapper or a configuration file. */
 static bool ask_manners(Host *host, Arena *arena, const Suite *suite, Side *side, GError **error)
 {
-    g_autoptr(Words) command = words_new(side->words);
     g_auto(GStrv) resolved = NULL;
     Child child = {0};
 
     if (side->family->dry_run != NULL) {
-        WORDS_ADD(command, side->family->dry_run, "-c", "-x", "c", "-");
-        if (!host_run(host, arena, words_argv(command), &child, error))
+        if (!side_run(host, arena, side, ARGV(side->family->dry_run, "-c", "-x", "c", "-"), &child,
+                      error))
             return false;
         if (child_succeeded(&child) && strchr(child.err, '"') != NULL)
             resolved = g_strsplit(child.err, "\"", 0);

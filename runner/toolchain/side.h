@@ -82,13 +82,19 @@ bool side_identify(Host *host, Arena *arena, const SideSpec *spec, Setting setti
 /* What a family's `aim` is made of. */
 
 void side_add_words(Arena *arena, Side *side, const char *const *more);
-/* What its command prints with these further words: empty if it fails, and NULL on error. */
+/* Runs its command with these further words. */
+bool side_run(Host *host, Arena *arena, const Side *side, const char *const *more, Child *child,
+              GError **error);
+/* What it then prints: empty if it fails, and NULL on error. */
 const char *side_ask(Host *host, Arena *arena, const Side *side, const char *const *question,
                      GError **error);
+/* Sets `side->runtime` if its command, a driver like gcc's, knows of this archive. */
+bool side_find_archive(Host *host, Arena *arena, Side *side, const char *name, GError **error);
 /* Sets `side->macros`, empty if the compiler does not answer, and the family that they name. */
 bool side_ask_macros(Host *host, Arena *arena, Side *side, GError **error);
 /* Whether the macros are the target's. It takes the side's variant from them. */
 bool side_read_target(Arena *arena, const Target *target, Side *side);
+bool triple_has_architecture_of(const char *triple, const Target *target);
 /* NULL if it is not defined. */
 const char *macro_value(Arena *arena, const char *macros, const char *name);
 bool macros_say_big_endian(Arena *arena, const char *macros);

@@ -35,9 +35,7 @@ static bool require_clangir(Host *host, Arena *arena, const Side *side, GError *
 {
     g_auto(Folder) folder = {NULL};
     const char *source =
-        host_make_folder(host, &folder, error)
-            ? folder_write(arena, &folder, "probe.c", "void f(void) {}\n", -1, error)
-            : NULL;
+        host_write_alone(host, arena, &folder, "probe.c", "void f(void) {}\n", -1, error);
     const char *answer =
         source ? side_ask(host, arena, side, ARGV("-emit-cir", source, "-o", "-"), error) : NULL;
 

@@ -21,7 +21,7 @@ static bool aim_flang(Host *host, Arena *arena, const Target *target, Side *side
 
     if (triple == NULL)
         return false;
-    *serves = strncmp(triple, target->triple, strcspn(target->triple, "-") + 1) == 0;
+    *serves = triple_has_architecture_of(triple, target);
     side->is_multi_target = !any_word_has(side->words + 1, "-target");
     if (!*serves && side->is_multi_target && target->abi != NULL) {
         side_add_words(arena, side, ARGV(JOIN(arena, "--target=", target->triple)));
@@ -33,12 +33,8 @@ static bool aim_flang(Host *host, Arena *arena, const Target *target, Side *side
 static bool find_gfortran_runtime(Host *host, Arena *arena, const Target *target, Side *side,
                                   GError **error)
 {
-    const char *answer = side_ask(host, arena, side, ARGV("-print-file-name=libgfortran.a"), error);
-
     (void)target;
-    if (answer != NULL && g_path_is_absolute(answer))
-        side->runtime = arena_printf(arena, "%.*s", (int)strcspn(answer, "\n"), answer);
-    return answer != NULL;
+    return side_find_archive(host, arena, side, "libgfortran.a", error);
 }
 
 /* It is where flang would have the linker look. A folder that does not name the target holds the
@@ -46,12 +42,11 @@ static bool find_gfortran_runtime(Host *host, Arena *arena, const Target *target
 static bool find_flang_runtime(Host *host, Arena *arena, const Target *target, Side *side,
                                GError **error)
 {
-    g_autoptr(Words) command = WORDS_ADD(words_new(side->words), "-###", "-lm");
     const char *machine =
         arena_printf(arena, "/%.*s", (int)strcspn(target->triple, "-") + 1, target->triple);
     Child child = {0};
 
-    if (!host_run(host, arena, words_argv(command), &child, error))
+    if (!side_run(host, arena, side, ARGV("-###", "-lm"), &child, error))
         return false;
     const char *name =
         strstr(child.err, "-lFortranRuntime") ? "/libFortranRuntime.a" : "/libflang_rt.runtime.a";

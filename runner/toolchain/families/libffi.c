@@ -32,15 +32,6 @@ static bool read_words(Arena *arena, Side *side, GError **error)
     return true;
 }
 
-static bool find_archive(Host *host, Arena *arena, Side *side, GError **error)
-{
-    const char *answer = side_ask(host, arena, side, ARGV("-print-file-name=libffi.a"), error);
-
-    if (answer != NULL && g_path_is_absolute(answer))
-        side->runtime = arena_printf(arena, "%.*s", (int)strcspn(answer, "\n"), answer);
-    return answer != NULL;
-}
-
 /* Only a comment in ffi.h has it, in all but the latest releases. */
 static bool read_version(Host *host, Arena *arena, Side *side, const char *source, GError **error)
 {
@@ -59,16 +50,13 @@ static bool read_version(Host *host, Arena *arena, Side *side, const char *sourc
 static bool try_archive(Host *host, Arena *arena, Side *side, GError **error)
 {
     g_auto(Folder) folder = {NULL};
-    g_autoptr(Words) command = words_new(side->words);
-    const char *source = host_make_folder(host, &folder, error)
-                             ? folder_write(arena, &folder, "user.c", USER, -1, error)
-                             : NULL;
+    const char *source = host_write_alone(host, arena, &folder, "user.c", USER, -1, error);
     Child child = {0};
 
-    if (source == NULL)
-        return false;
-    WORDS_ADD(command, source, side->runtime, "-o", folder_path(arena, &folder, "user"));
-    if (!host_run(host, arena, words_argv(command), &child, error))
+    if (source == NULL ||
+        !side_run(host, arena, side,
+                  ARGV(source, side->runtime, "-o", folder_path(arena, &folder, "user")), &child,
+                  error))
         return false;
     if (child_succeeded(&child))
         return read_version(host, arena, side, source, error);
@@ -76,8 +64,8 @@ static bool try_archive(Host *host, Arena *arena, Side *side, GError **error)
 
     g_string_replace(log, JOIN(arena, folder.path, "/"), "", 0);
     side->lack = arena_valid_text(
-        arena, arena_printf(arena, "%s cannot build a program with ffi.h and %s: %.*s",
-                            side->link[0], side->runtime, (int)strcspn(log->str, "\n"), log->str));
+        arena, arena_printf(arena, "%s cannot build a program with ffi.h and %s: %s", side->link[0],
+                            side->runtime, first_line_of(arena, log->str)));
     return true;
 }
 
@@ -92,7 +80,7 @@ static bool aim_libffi(Host *host, Arena *arena, const Target *target, Side *sid
     side->is_multi_target = side->runtime == NULL;
     if (!require_program(side->link[0], &missing))
         side->lack = arena_strdup(arena, missing->message);
-    else if (side->runtime == NULL && !find_archive(host, arena, side, error))
+    else if (side->runtime == NULL && !side_find_archive(host, arena, side, "libffi.a", error))
         return false;
     else if (side->runtime == NULL)
         side->lack = arena_printf(arena,

@@ -30,7 +30,7 @@ static bool aim_llc(Host *host, Arena *arena, const Target *target, Side *side, 
     if (triple == NULL)
         side_add_words(arena, side, ARGV(JOIN(arena, "-mtriple=", target->triple)));
     else
-        *serves = strncmp(triple, target->triple, strcspn(target->triple, "-") + 1) == 0;
+        *serves = triple_has_architecture_of(triple, target);
     if (strtoul(side->version + strlen(side->family->name), NULL, 10) == TYPED_POINTERS_VERSION &&
         !any_word_has(side->words + 1, "-opaque-pointers"))
         side_add_words(arena, side, ARGV("-opaque-pointers"));

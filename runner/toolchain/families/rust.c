@@ -29,7 +29,7 @@ static const char *ask_library(Host *host, Arena *arena, const Side *side, GErro
 {
     const char *answer = side_ask(host, arena, side, ARGV("--print", "target-libdir"), error);
 
-    return answer ? arena_printf(arena, "%.*s", (int)strcspn(answer, "\n"), answer) : NULL;
+    return answer ? first_line_of(arena, answer) : NULL;
 }
 
 static bool has_core(const char *folder)

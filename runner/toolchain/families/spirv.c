@@ -132,10 +132,8 @@ static bool find_tools(Host *host, Arena *arena, Side *side, GError **error)
         {"spirv-val"}, {"function-pointer types"}, {"execution"}, {NULL}};
     Check *checks = ARENA_DUP(arena, Check, CHECKS, G_N_ELEMENTS(CHECKS));
     g_auto(Folder) folder = {NULL};
-    const char *sample =
-        host_make_folder(host, &folder, error)
-            ? folder_write(arena, &folder, "sample.spv", (const char *)SAMPLE, sizeof SAMPLE, error)
-            : NULL;
+    const char *sample = host_write_alone(host, arena, &folder, "sample.spv", (const char *)SAMPLE,
+                                          sizeof SAMPLE, error);
 
     if (sample == NULL || !find_validator(host, arena, side, sample, &checks[0], error) ||
         !find_translator(host, arena, side, sample, &checks[2], error))
