@@ -205,6 +205,35 @@ TEST(the_time_is_kept_and_what_is_unreduced_is_reported)
                                    member(finding_with(ran, "reduced", "false"), "id"))));
 }
 
+static Ran check_under_env(const char *option, const char *mischief)
+{
+    return run_program(ARGV("env", option, CROSSCALL_PROGRAM, "check",
+                            write_file("input.h", THREE_FUNCTIONS), "--target", "x86_64", "--out",
+                            "out", "--no-reduce", "-c", wrapper(mischief)));
+}
+
+TEST(signals_that_the_parent_ignores_or_blocks_change_no_verdict)
+{
+    Ran ran = check_under_env("--ignore-signal=CHLD", "kill -SEGV $$");
+
+    assert_string_equal(member(only_finding(ran), "kind"), "compiler-crash");
+    /* Only the driver's own handler tells a missing instruction from a crash. */
+    ran = check_under_env("--block-signal=ILL",
+                          "sed -i '/_callee(T1 a0)/{n;s/{/{ __builtin_trap();/}' \"$1\"");
+    assert_status(ran, 0);
+    assert_contains(member(ran.report, "skipped"), "\"marked\"");
+}
+
+TEST(a_spent_quota_is_no_crash)
+{
+    Ran ran = CHECK(THREE_FUNCTIONS, "x86_64", "-c",
+                    wrapper("echo 'error in backend: IO failure on output stream: Disk quota "
+                            "exceeded' >&2; exit 70"));
+
+    assert_status(ran, 3);
+    assert_contains(ran.err, "is full");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -218,6 +247,8 @@ int main(void)
         PROGRAM_TEST(sigint_and_sigterm_write_the_reports),
         PROGRAM_TEST(a_second_run_on_one_folder_is_refused),
         PROGRAM_TEST(the_time_is_kept_and_what_is_unreduced_is_reported),
+        PROGRAM_TEST(signals_that_the_parent_ignores_or_blocks_change_no_verdict),
+        PROGRAM_TEST(a_spent_quota_is_no_crash),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/utsname.h>
@@ -91,6 +92,8 @@ Host *host_new(unsigned jobs, Limits limits, GError **error)
     if (host->lock >= 0)
         close(openat(host->lock, LOCKED_MARK, O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
     remove_abandoned_folders();
+    /* If it is inherited as ignored, children are reaped at once and their statuses lost. */
+    signal(SIGCHLD, SIG_DFL);
     /* What a killed compiler leaves behind is then ours to remove. */
     host->environment = g_environ_setenv(host->environment, "TMPDIR", host->temporary.path, TRUE);
     host->environment = g_environ_setenv(host->environment, "LC_ALL", "C", TRUE);
@@ -159,7 +162,9 @@ bool host_run_within(Host *host, Arena *arena, const char *const *argv, double t
     bool ran = spawn_and_wait(arena, &spawn, child, error);
 
     g_async_queue_push(host->free_jobs, host);
-    if (ran && !child_succeeded(child) && strstr(child->err, "No space left on device") != NULL)
+    if (ran && !child_succeeded(child) &&
+        (strstr(child->err, "No space left on device") != NULL ||
+         strstr(child->err, "Disk quota exceeded") != NULL))
         return FAIL(error, ERROR_ENVIRONMENT, "the disk that holds %s is full",
                     host->temporary.path);
     return ran;

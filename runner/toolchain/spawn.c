@@ -26,6 +26,11 @@ static void lower_limit(int resource, rlim_t most)
 /* Runs in the parent's memory, so it makes only system calls. Returns if it cannot start. */
 static void become_child(const Spawn *spawn, const char *program, const int outputs[2])
 {
+    sigset_t none;
+
+    /* The driver catches crashes and hangs by signals, which our own parent may have blocked. */
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (spawn->limits.memory_bytes > 0)
