@@ -199,6 +199,21 @@ TEST(probes_are_cached_from_one_second_to_the_next)
     assert_null(strstr(read_file("arguments"), "probe"));
 }
 
+/* No macro shows these flags. */
+TEST(an_answer_is_cached_for_its_environment_alone)
+{
+    const char *side = write_file("./cc", "#!/bin/sh\nexec clang \"$@\"\n");
+    const char *header = "void f(_Complex int); void g(int);";
+
+    g_setenv("CCC_OVERRIDE_OPTIONS", "x-w +-Werror=gnu-complex-integer", TRUE);
+    Ran ran = CHECK(header, "x86_64", "-c", side);
+
+    g_unsetenv("CCC_OVERRIDE_OPTIONS");
+    assert_contains(ran.err, "note: CCC_OVERRIDE_OPTIONS changes");
+    assert_contains(member(ran.report, "skipped"), "a complex integer is not supported");
+    assert_string_equal(member(CHECK(header, "x86_64", "-c", side).report, "skipped"), "[]");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -216,6 +231,7 @@ int main(void)
         PROGRAM_TEST(a_crash_is_told_without_its_line),
         PROGRAM_TEST(a_rejection_is_told_in_the_compilers_words),
         PROGRAM_TEST(probes_are_cached_from_one_second_to_the_next),
+        PROGRAM_TEST(an_answer_is_cached_for_its_environment_alone),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

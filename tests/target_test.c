@@ -182,6 +182,25 @@ TEST(doctor_lists_the_optional_targets)
     assert_contains(ran.out, "apt install gcc-s390x-linux-gnu libc6-dev-s390x-cross");
 }
 
+TEST(variables_that_are_meant_for_others_do_not_reach_the_tools)
+{
+    Ran ran =
+        run_program(ARGV("env", "QEMU_VERSION=7.2", "DEPENDENCIES_OUTPUT=rules", CROSSCALL_PROGRAM,
+                         "check", write_file("f.h", "int f(int);"), "-c", "s390x-linux-gnu-gcc"));
+
+    assert_status(ran, 0);
+    assert_false(file_exists("rules"));
+}
+
+TEST(a_choice_for_a_misspelt_target_is_pointed_out)
+{
+    Ran ran = CHECK("int f(int);", "x86_64", "-c", "tcc", "--run", "x86-64=false", "--run",
+                    "s390x=false");
+
+    assert_contains(ran.err, "'x86-64=false' is not used");
+    assert_null(strstr(ran.err, "s390x"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -198,6 +217,8 @@ int main(void)
         PROGRAM_TEST(a_cross_compiler_chooses_its_target),
         PROGRAM_TEST(a_target_that_cannot_be_served_says_why),
         PROGRAM_TEST(doctor_lists_the_optional_targets),
+        PROGRAM_TEST(variables_that_are_meant_for_others_do_not_reach_the_tools),
+        PROGRAM_TEST(a_choice_for_a_misspelt_target_is_pointed_out),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

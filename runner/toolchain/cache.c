@@ -2,10 +2,19 @@
 
 #include <glib/gstdio.h>
 
+/* They change a compiler's flags, its headers, or the programs and libraries that it is made of. */
+static const char *const VARIABLES[] = {
+    "CCC_OVERRIDE_OPTIONS", "CLANG_NO_DEFAULT_CONFIG", "CPATH",           "C_INCLUDE_PATH",
+    "CPLUS_INCLUDE_PATH",   "COMPILER_PATH",           "GCC_EXEC_PREFIX", "LD_LIBRARY_PATH",
+};
+
 char *cache_key(const char *const *command, const char *question)
 {
     g_autoptr(GString) text = g_string_new(question);
 
+    for (size_t i = 0; i < G_N_ELEMENTS(VARIABLES); i++)
+        if (g_getenv(VARIABLES[i]) != NULL)
+            g_string_append_printf(text, "\n%s=%s", VARIABLES[i], g_getenv(VARIABLES[i]));
     for (const char *const *word = command; *word != NULL; word++) {
         g_autofree char *program = g_find_program_in_path(*word);
         GStatBuf status = {0};

@@ -4,7 +4,8 @@
 
 #include <glib.h>
 
-/* Changes with the command's words, with the files that they name, and with `question`. */
+/* Changes with the command's words, with the files that they name, with the variables that steer a
+ * compiler, and with `question`. */
 char *cache_key(const char *const *command, const char *question);
 /* NULL if there is none. */
 GBytes *cache_get(const char *key);

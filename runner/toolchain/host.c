@@ -69,6 +69,21 @@ static void remove_abandoned_folders(void)
     }
 }
 
+static char **children_environment(const char *temporary)
+{
+    char **environment = g_get_environ();
+
+    /* What a killed compiler leaves behind is then ours to remove. */
+    environment = g_environ_setenv(environment, "TMPDIR", temporary, TRUE);
+    environment = g_environ_setenv(environment, "LC_ALL", "C", TRUE);
+    environment = g_environ_setenv(environment, "LLVM_DISABLE_SYMBOLIZATION", "1", TRUE);
+    /* With any value, qemu prints its version and runs nothing. */
+    environment = g_environ_unsetenv(environment, "QEMU_VERSION");
+    /* gcc would add our temporary files to the rules of the make that runs us. */
+    environment = g_environ_unsetenv(environment, "DEPENDENCIES_OUTPUT");
+    return g_environ_unsetenv(environment, "SUNPRO_DEPENDENCIES");
+}
+
 Host *host_new(unsigned jobs, Limits limits, GError **error)
 {
     g_autoptr(GError) cause = NULL;
@@ -83,7 +98,7 @@ Host *host_new(unsigned jobs, Limits limits, GError **error)
     *host = (Host){jobs,
                    limits,
                    {g_canonicalize_filename(made, NULL)},
-                   g_get_environ(),
+                   NULL,
                    {-1, -1},
                    g_async_queue_new(),
                    0,
@@ -94,11 +109,7 @@ Host *host_new(unsigned jobs, Limits limits, GError **error)
     remove_abandoned_folders();
     /* If it is inherited as ignored, children are reaped at once and their statuses lost. */
     signal(SIGCHLD, SIG_DFL);
-    /* What a killed compiler leaves behind is then ours to remove. */
-    host->environment = g_environ_setenv(host->environment, "TMPDIR", host->temporary.path, TRUE);
-    host->environment = g_environ_setenv(host->environment, "LC_ALL", "C", TRUE);
-    host->environment =
-        g_environ_setenv(host->environment, "LLVM_DISABLE_SYMBOLIZATION", "1", TRUE);
+    host->environment = children_environment(host->temporary.path);
     for (unsigned i = 0; i < jobs; i++)
         g_async_queue_push(host->free_jobs, host);
     if (pipe2(host->cancel_pipe, O_CLOEXEC | O_NONBLOCK) != 0) {

@@ -164,6 +164,7 @@ bool platforms_set_up(Host *host, Arena *arena, const Wishes *wishes, GPtrArray 
     if (!keep_runnable(arena, wishes, platforms, notes, error) ||
         !check_selectors(wishes, platforms, error))
         return false;
+    wishes_note_surprises(arena, wishes, notes);
     for (unsigned i = 0; i < platforms->len; i++)
         if (!roster_complete(arena, wishes, platforms->pdata[i], notes, error))
             return false;

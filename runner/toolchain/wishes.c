@@ -1,5 +1,7 @@
 #include "runner/toolchain/wishes.h"
 
+#include <string.h>
+
 #include "runner/toolchain/side.h"
 #include "runner/toolchain/unlisted.h"
 
@@ -118,4 +120,28 @@ bool targets_wished_on(Host *host, const Wishes *wishes, GPtrArray *targets, GEr
 bool targets_wished(const Wishes *wishes, GPtrArray *targets, GError **error)
 {
     return targets_wished_on(NULL, wishes, targets, error);
+}
+
+/* "x86-64" has the form of a triple, and so is not refused as an unknown target. */
+static void note_unused(Arena *arena, const Wishes *wishes, const char *const *choices,
+                        GPtrArray *notes)
+{
+    for (; choices != NULL && *choices != NULL; choices++) {
+        const char *name = arena_printf(arena, "%.*s", (int)strcspn(*choices, "="), *choices);
+
+        if (target_find(name) == NULL && !is_named(wishes->targets, name))
+            g_ptr_array_add(notes, (void *)JOIN(arena, "'", *choices, "' is not used: ", name,
+                                                " is not among the targets"));
+    }
+}
+
+void wishes_note_surprises(Arena *arena, const Wishes *wishes, GPtrArray *notes)
+{
+    const char *override = g_getenv("CCC_OVERRIDE_OPTIONS");
+
+    note_unused(arena, wishes, wishes->links, notes);
+    note_unused(arena, wishes, wishes->runs, notes);
+    if (override != NULL && *override != '\0')
+        g_ptr_array_add(notes, "CCC_OVERRIDE_OPTIONS changes every clang's flags, which findings "
+                               "and reproducers will not show");
 }

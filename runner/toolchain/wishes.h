@@ -27,6 +27,9 @@ const char *target_gcc(Arena *arena, const Target *target);
 bool targets_wished(const Wishes *wishes, GPtrArray *targets, GError **error);
 /* The same, where an unlisted target's compiler runs under this host's limits. */
 bool targets_wished_on(Host *host, const Wishes *wishes, GPtrArray *targets, GError **error);
+/* Appends a line for each choice that is lost on a misspelt target, and for flags that a compiler
+ * takes from the environment. */
+void wishes_note_surprises(Arena *arena, const Wishes *wishes, GPtrArray *notes);
 /* The commands that link and run the target's programs, as in a Platform. */
 bool tools_wished(Arena *arena, const Wishes *wishes, const Target *target,
                   const char *const **link, const char *const **run, GError **error);
