@@ -214,6 +214,14 @@ TEST(an_answer_is_cached_for_its_environment_alone)
     assert_string_equal(member(CHECK(header, "x86_64", "-c", side).report, "skipped"), "[]");
 }
 
+TEST(tcc_has_its_library_whatever_its_flags)
+{
+    Ran ran = CHECK(AGREED, "x86_64", "-c", "tcc -O2");
+
+    assert_status(ran, 0);
+    assert_string_equal(member(ran.report, "skipped"), "[]");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -232,6 +240,7 @@ int main(void)
         PROGRAM_TEST(a_rejection_is_told_in_the_compilers_words),
         PROGRAM_TEST(probes_are_cached_from_one_second_to_the_next),
         PROGRAM_TEST(an_answer_is_cached_for_its_environment_alone),
+        PROGRAM_TEST(tcc_has_its_library_whatever_its_flags),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -201,6 +201,30 @@ TEST(a_choice_for_a_misspelt_target_is_pointed_out)
     assert_null(strstr(ran.err, "s390x"));
 }
 
+TEST(a_flag_that_only_looks_like_a_target_leaves_the_choice_open)
+{
+    Ran ran = CROSSCALL("doctor", "--target", "aarch64", "-c",
+                        "clang -Xclang -target-feature -Xclang +neon");
+
+    assert_status(ran, 0);
+}
+
+TEST(llc_and_rustc_are_aimed_at_the_hard_float_abi)
+{
+    write_file("llc", "#!/bin/sh\necho \"$*\" >>arguments\nexec llc-22 \"$@\"\n");
+    Ran ran = CROSSCALL("doctor", "--suite", "ir", "--target", "riscv64", "--target", "armhf", "-c",
+                        "./llc");
+
+    assert_status(ran, 0);
+    assert_contains(read_file("arguments"), "-mtriple=arm-linux-gnueabihf -mattr=+v7,+vfp3d16");
+
+    /* Whether or not that target's `core` is installed. */
+    write_file("rustc", "#!/bin/sh\necho \"$*\" >>arguments\nexec rustc \"$@\"\n");
+    ran = CHECK("int f(int);", "riscv64", "-c", "./rustc");
+    assert_contains(read_file("arguments"), "--target=riscv64gc-unknown-linux-gnu");
+    assert_null(strstr(ran.err, "refuses"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -219,6 +243,8 @@ int main(void)
         PROGRAM_TEST(doctor_lists_the_optional_targets),
         PROGRAM_TEST(variables_that_are_meant_for_others_do_not_reach_the_tools),
         PROGRAM_TEST(a_choice_for_a_misspelt_target_is_pointed_out),
+        PROGRAM_TEST(a_flag_that_only_looks_like_a_target_leaves_the_choice_open),
+        PROGRAM_TEST(llc_and_rustc_are_aimed_at_the_hard_float_abi),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

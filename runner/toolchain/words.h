@@ -32,5 +32,13 @@ static inline bool any_word_has(const char *const *words, const char *text)
     return *words != NULL;
 }
 
+/* As clang, flang and rustc spell it. */
+static inline bool words_name_target(const char *const *words)
+{
+    while (*words != NULL && !g_regex_match_simple("^--?target(=|$)", *words, G_REGEX_RAW, 0))
+        words++;
+    return *words != NULL;
+}
+
 #define ARGV(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define WORDS_ADD(words, ...) words_extend((words), ARGV(__VA_ARGS__))

@@ -4,20 +4,28 @@
 #include "runner/toolchain/families/llvm.h"
 #include "runner/toolchain/side.h"
 
-/* tcc's va_arg calls into it. */
+/* tcc's va_arg calls into it. tcc refuses -print-search-dirs beside any other flag, but then names
+ * the library among the files that it links. */
 static bool find_tcc_runtime(Host *host, Arena *arena, Side *side, GError **error)
 {
-    static const char HEAD[] = "libtcc1:\n  ";
-    g_autoptr(Words) command = words_new(side->words);
-    Child child = {0};
+    g_autoptr(GRegex) pattern =
+        g_regex_new("^(?:  |-> )(.*libtcc1\\.a)$", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    g_auto(Folder) folder = {NULL};
+    const char *empty = host_write_alone(host, arena, &folder, "empty.c", "\n", -1, error);
+    Child listed = {0}, linked = {.out = ""};
 
-    if (!host_run(host, arena, words_argv(WORDS_ADD(command, "-print-search-dirs")), &child, error))
+    if (empty == NULL || !side_run(host, arena, side, ARGV("-print-search-dirs"), &listed, error))
         return false;
-    const char *at = strstr(child.out, HEAD);
+    if (!child_succeeded(&listed) &&
+        !side_run(host, arena, side, ARGV("-vv", "-shared", empty, "-o", JOIN(arena, empty, ".so")),
+                  &linked, error))
+        return false;
+    if (g_regex_match(pattern, JOIN(arena, listed.out, linked.out), 0, &match)) {
+        g_autofree char *path = g_match_info_fetch(match, 1);
 
-    if (at != NULL)
-        side->runtime =
-            arena_printf(arena, "%.*s", (int)strcspn(at + strlen(HEAD), "\n"), at + strlen(HEAD));
+        side->runtime = arena_strdup(arena, path);
+    }
     return true;
 }
 
@@ -50,7 +58,7 @@ static bool require_clangir(Host *host, Arena *arena, const Side *side, GError *
 static bool aim_c(Host *host, Arena *arena, const Target *target, Side *side, bool *serves,
                   GError **error)
 {
-    bool can_aim = !side->is_template && !any_word_has(side->words + 1, "-target");
+    bool can_aim = !side->is_template && !words_name_target(side->words);
     bool is_aimed = target_find(target->name) != NULL &&
                     macro_value(arena, side->macros, target->macro) != NULL;
 

@@ -22,7 +22,7 @@ static bool aim_flang(Host *host, Arena *arena, const Target *target, Side *side
     if (triple == NULL)
         return false;
     *serves = triple_has_architecture_of(triple, target);
-    side->is_multi_target = !any_word_has(side->words + 1, "-target");
+    side->is_multi_target = !words_name_target(side->words);
     if (!*serves && side->is_multi_target && target->abi != NULL) {
         side_add_words(arena, side, ARGV(JOIN(arena, "--target=", target->triple)));
         *serves = true;

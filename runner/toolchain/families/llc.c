@@ -20,6 +20,20 @@ static const char *chosen_triple(const char *const *words)
     return NULL;
 }
 
+/* llc's default processor for these triples has no floating point. It would pass floats in general
+ * registers, which is another ABI than the target's. */
+static void add_float_unit(Arena *arena, const Target *target, Side *side)
+{
+    for (const char *const *own = ARGV("-mattr", "-mcpu", "-target-abi", "-float-abi");
+         *own != NULL; own++)
+        if (any_word_has(side->words + 1, *own))
+            return;
+    if (g_str_equal(target->name, "riscv64"))
+        side_add_words(arena, side, ARGV("-mattr=+m,+a,+f,+d,+c", "-target-abi=lp64d"));
+    else if (g_str_equal(target->name, "armhf"))
+        side_add_words(arena, side, ARGV("-mattr=+v7,+vfp3d16"));
+}
+
 static bool aim_llc(Host *host, Arena *arena, const Target *target, Side *side, bool *serves,
                     GError **error)
 {
@@ -31,6 +45,7 @@ static bool aim_llc(Host *host, Arena *arena, const Target *target, Side *side, 
         side_add_words(arena, side, ARGV(JOIN(arena, "-mtriple=", target->triple)));
     else
         *serves = triple_has_architecture_of(triple, target);
+    add_float_unit(arena, target, side);
     if (strtoul(side->version + strlen(side->family->name), NULL, 10) == TYPED_POINTERS_VERSION &&
         !any_word_has(side->words + 1, "-opaque-pointers"))
         side_add_words(arena, side, ARGV("-opaque-pointers"));

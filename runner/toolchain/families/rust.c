@@ -14,13 +14,14 @@ static bool is_too_old(const Side *side)
            strtoul(side->version + strlen(HEAD), NULL, 10) < OLDEST_MINOR_VERSION;
 }
 
-/* Debian's triples have no vendor. */
+/* Debian's triples have no vendor, and leave RISC-V's extensions unsaid. */
 static const char *rust_triple(Arena *arena, const Target *target)
 {
     const char *system = strstr(target->triple, "-linux");
     int machine_length = (int)strcspn(target->triple, "-");
 
-    return arena_printf(arena, "%.*s-unknown%s", machine_length, target->triple,
+    return arena_printf(arena, "%.*s%s-unknown%s", machine_length, target->triple,
+                        g_str_has_prefix(target->triple, "riscv") ? "gc" : "",
                         system ? system : "");
 }
 
@@ -57,7 +58,7 @@ static bool aim_rustc(Host *host, Arena *arena, const Target *target, Side *side
     /* If it refuses its flags, compiling the first file gives its own words for that. */
     if (library == NULL || *library == '\0')
         return library != NULL;
-    side->is_multi_target = !any_word_has(side->words + 1, "--target");
+    side->is_multi_target = !words_name_target(side->words);
     if (side->is_multi_target && !g_str_has_suffix(library, ending)) {
         side_add_words(arena, side, ARGV(JOIN(arena, "--target=", triple)));
         library = ask_library(host, arena, side, error);
