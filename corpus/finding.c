@@ -87,6 +87,27 @@ bool finding_has_pair(const Finding *finding, const char *side, const char *othe
            finding_lists_pair(finding, &(FailingPair){other, side});
 }
 
+bool finding_read_pattern(const Finding *finding, unsigned index, Traits *pattern)
+{
+    return index < finding->patterns->len &&
+           traits_read(finding->patterns->pdata[index], finding_suite(finding)->shape_names,
+                       pattern);
+}
+
+bool finding_resembles(const Finding *form, Traits needs, const Finding *cause)
+{
+    bool blames_alike = (form->at_fault[0] == NULL) == (cause->at_fault[0] == NULL);
+    Traits pattern = {0, 0};
+
+    if (form->likeness != NULL && g_strcmp0(form->likeness, cause->likeness) == 0)
+        return true;
+    for (unsigned i = 0; i < cause->patterns->len && !kind_is_told_by_message(cause->kind); i++)
+        if (finding_read_pattern(cause, i, &pattern) &&
+            traits_include(needs, blames_alike ? finding_suite(cause)->essence(pattern) : pattern))
+            return true;
+    return false;
+}
+
 static int rank(const Finding *finding)
 {
     int certainty = finding->rule != NULL ? 0 : finding->at_fault[0] != NULL ? 1 : 2;

@@ -117,6 +117,12 @@ const Suite *finding_suite(const Finding *finding);
 bool finding_lists_pair(const Finding *finding, const FailingPair *pair);
 /* In either direction. */
 bool finding_has_pair(const Finding *finding, const char *side, const char *other);
+/* False if it has no such pattern, or one with a name that is not known. */
+bool finding_read_pattern(const Finding *finding, unsigned index, Traits *pattern);
+/* Whether the sides treat both alike, or what `form` needs includes what `cause` does. They then
+ * share a cause, if they are of one suite and kind, fail on a common pair, and `form` blames no
+ * other side. */
+bool finding_resembles(const Finding *form, Traits needs, const Finding *cause);
 /* For sorting pointers to findings: new ones first; then standard C that breaks a rule first, and
  * extensions on which the ABI is silent last. */
 int finding_compare(const void *a, const void *b);

@@ -35,24 +35,6 @@ static bool includes_all(const char *const *texts, const char *const *wanted)
     return *wanted == NULL;
 }
 
-static bool read_pattern(const Finding *finding, unsigned index, Traits *traits)
-{
-    return index < finding->patterns->len &&
-           traits_read(finding->patterns->pdata[index], finding_suite(finding)->shape_names,
-                       traits);
-}
-
-static bool has_pattern_of(const Finding *form, const Finding *cause)
-{
-    bool blames_alike = (form->at_fault[0] == NULL) == (cause->at_fault[0] == NULL);
-    Traits own = {0, 0}, pattern = {0, 0};
-
-    for (unsigned i = 0; read_pattern(form, 0, &own) && read_pattern(cause, i, &pattern); i++)
-        if (traits_include(own, blames_alike ? finding_suite(cause)->essence(pattern) : pattern))
-            return true;
-    return false;
-}
-
 static bool shares_pair(const Finding *form, const Finding *cause)
 {
     for (unsigned i = 0; i < form->pair_count; i++)
@@ -61,24 +43,22 @@ static bool shares_pair(const Finding *form, const Finding *cause)
     return false;
 }
 
-/* As a campaign decides it, from what the findings have stored. */
 static bool is_form_of(const Finding *form, const Finding *cause)
 {
     const Suite *suite = suite_find(cause->suite);
+    Traits needs = {0, 0};
 
-    if (suite == NULL || !finding_is_of(form, suite) || form->kind != cause->kind ||
-        form->standing != STANDING_NEW || cause->standing != STANDING_NEW ||
-        !includes_all(cause->at_fault, form->at_fault) || !shares_pair(form, cause))
-        return false;
-    return (form->likeness != NULL && g_strcmp0(form->likeness, cause->likeness) == 0) ||
-           (!kind_is_told_by_message(form->kind) && has_pattern_of(form, cause));
+    return suite != NULL && finding_is_of(form, suite) && form->kind == cause->kind &&
+           form->standing == STANDING_NEW && cause->standing == STANDING_NEW &&
+           includes_all(cause->at_fault, form->at_fault) && shares_pair(form, cause) &&
+           finding_read_pattern(form, 0, &needs) && finding_resembles(form, needs, cause);
 }
 
 static Finding *find_cause(const TargetRun *target, const Finding *form)
 {
     Finding *cause = target_run_finding(target, form->id);
 
-    for (unsigned i = 0; cause == NULL && form->patterns->len > 0 && i < target->findings->len; i++)
+    for (unsigned i = 0; cause == NULL && i < target->findings->len; i++)
         if (is_form_of(form, target->findings->pdata[i]))
             cause = target->findings->pdata[i];
     return cause;

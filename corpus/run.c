@@ -18,6 +18,7 @@ static void target_run_free(void *data)
     g_array_unref(run->rules);
     g_tree_unref(run->silences);
     g_array_unref(run->sides);
+    g_ptr_array_unref(run->adopted);
     arena_free(run->arena);
     g_free(run);
 }
@@ -57,6 +58,7 @@ TargetRun *run_add_target(Run *run, const char *target)
 
     *added = (TargetRun){
         .arena = arena_new(),
+        .adopted = g_ptr_array_new_with_free_func((GDestroyNotify)arena_free),
         .target = target,
         .sides = g_array_new(FALSE, FALSE, sizeof(SideFacts)),
         .silences = g_tree_new((GCompareFunc)g_strcmp0),

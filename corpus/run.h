@@ -31,6 +31,7 @@ typedef struct {
 /* One thread fills in each. */
 typedef struct {
     Arena *arena;
+    GPtrArray *adopted; /* further Arenas, which are freed with it */
     const char *target;
     GArray *sides;       /* SideFacts */
     uint64_t signatures; /* that ran with at least one compiler */

@@ -26,13 +26,20 @@ void cause_free(void *data)
     g_array_unref(cause->failures);
     g_array_unref(cause->patterns);
     g_hash_table_unref(cause->origins);
-
     g_free(cause);
+}
+
+static bool has_pattern_in(const Cause *cause, Profile profile)
+{
+    for (unsigned i = 0; i < cause->patterns->len; i++)
+        if (profile_has(profile, g_array_index(cause->patterns, Traits, i)))
+            return true;
+    return false;
 }
 
 void cause_add_pattern(Cause *cause, Traits pattern)
 {
-    if (cause_has_pattern_in(cause, (Profile){&pattern, 1}))
+    if (has_pattern_in(cause, (Profile){&pattern, 1}))
         return;
     g_array_append_val(cause->patterns, pattern);
     g_ptr_array_add(cause->finding->patterns,
@@ -65,23 +72,6 @@ void cause_learn(Cause *cause, const Outcome *outcome, const Case *start, Profil
     cause_add_pattern(cause, trail.parts[trail.count - 1]);
 }
 
-bool cause_has_pattern_in(const Cause *cause, Profile profile)
-{
-    for (unsigned i = 0; i < cause->patterns->len; i++)
-        if (profile_has(profile, g_array_index(cause->patterns, Traits, i)))
-            return true;
-    return false;
-}
-
-bool cause_has_essence_in(const Cause *cause, Traits needs)
-{
-    for (unsigned i = 0; i < cause->patterns->len; i++)
-        if (traits_include(
-                needs, cause->checker->suite->essence(g_array_index(cause->patterns, Traits, i))))
-            return true;
-    return false;
-}
-
 bool cause_has_failure(const Cause *cause, const Failure *failure)
 {
     for (unsigned i = 0; i < cause->failures->len; i++)
@@ -108,8 +98,7 @@ bool cause_may_show(const Cause *cause, const Case *subject, const Outcome *outc
     /* One cause can fail in several ways, such as a misplaced value and a misaligned stack. */
     return (cause_shares_failure(cause, outcome) ||
             cause->at_fault & sides_at_fault(cause->checker->platform, outcome, kind)) &&
-           cause_has_pattern_in(cause,
-                                cause->checker->suite->profile(scratch, cause->scope, subject));
+           has_pattern_in(cause, cause->checker->suite->profile(scratch, cause->scope, subject));
 }
 
 const Case *cause_strip(const Cause *cause, Arena *arena, const Case *subject, Stripping how)

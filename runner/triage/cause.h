@@ -24,8 +24,6 @@ void cause_add_failures(Cause *cause, const Outcome *outcome);
 /* Takes in a reduction that ended in this cause: its last outcome, its start and its trail. */
 void cause_learn(Cause *cause, const Outcome *outcome, const Case *start, Profile trail);
 
-bool cause_has_pattern_in(const Cause *cause, Profile profile);
-bool cause_has_essence_in(const Cause *cause, Traits needs);
 bool cause_has_failure(const Cause *cause, const Failure *failure);
 bool cause_shares_failure(const Cause *cause, const Outcome *outcome);
 /* Whether the case has the cause's traits, and fails as if by it. */

@@ -30,65 +30,74 @@ bool ledger_is_late(const Ledger *ledger)
     return run_elapsed_s(ledger->run) > ledger->deadline_s;
 }
 
-static Finding describe(Arena *arena, const Ledger *ledger, const Reduced *reduced)
+Draft ledger_draft(const Ledger *ledger, const Reduced *reduced)
 {
-    Finding draft = draft_finding(arena, ledger->checker, reduced->subject, reduced->outcome,
-                                  reduced->witness, 1U << kind_of(reduced->witness->symptom));
+    const Checker *checker = ledger->checker;
+    const Failure *witness = reduced->witness;
+    Arena *arena = arena_new();
+    Finding finding = draft_finding(arena, checker, reduced->subject, reduced->outcome, witness,
+                                    1U << kind_of(witness->symptom));
 
-    draft.is_reduced = reduced->is_minimal;
-    draft.compilers = ledger->compilers;
-    blame(arena, ledger->checker, reduced->subject, reduced->outcome, reduced->witness, &draft);
-    return draft;
+    finding.id = finding_id(arena, &finding);
+    finding.is_reduced = reduced->is_minimal;
+    finding.compilers = ledger->compilers;
+    blame(arena, checker, reduced->subject, reduced->outcome, witness, &finding);
+    return (Draft){arena, reduced, finding,
+                   checker->suite->needs(scope_of(checker->platform, witness), reduced->subject,
+                                         witness->symptom)};
+}
+
+void draft_clear(Draft *draft)
+{
+    g_clear_pointer(&draft->arena, arena_free);
 }
 
 /* The cause with this canonical case. Failing that, one that blames no fewer sides and either
  * needs no more than this case has, or is another form of it. */
-Cause *ledger_find(const Ledger *ledger, const Reduced *reduced)
+Cause *ledger_find(const Ledger *ledger, const Draft *draft)
 {
-    const Platform *platform = ledger->checker->platform;
-    g_autoptr(Arena) arena = arena_new();
-    Finding draft = describe(arena, ledger, reduced);
-    const char *id = finding_id(arena, &draft);
-    SideSet at_fault = sides_to_name(arena, platform, reduced->outcome, draft.kind);
-    Traits needs = ledger->checker->suite->needs(scope_of(platform, reduced->witness),
-                                                 reduced->subject, reduced->witness->symptom);
+    const Reduced *reduced = draft->reduced;
+    const Finding *form = &draft->finding;
+    SideSet at_fault =
+        sides_to_name(draft->arena, ledger->checker->platform, reduced->outcome, form->kind);
     Cause *alike = NULL;
 
     for (unsigned i = 0; i < ledger->causes->len; i++) {
         Cause *cause = ledger->causes->pdata[i];
-        bool acts_alike =
-            draft.likeness != NULL && g_strcmp0(cause->finding->likeness, draft.likeness) == 0;
-        bool needs_alike =
-            (at_fault == 0) == (cause->at_fault == 0) && cause_has_essence_in(cause, needs);
-        bool is_form = (acts_alike || needs_alike) && cause_shares_failure(cause, reduced->outcome);
 
-        if (g_str_equal(cause->finding->id, id))
+        if (g_str_equal(cause->finding->id, form->id))
             return cause;
-        if (alike == NULL && cause->finding->kind == draft.kind && !(at_fault & ~cause->at_fault) &&
-            (is_form || cause_may_show(cause, reduced->subject, reduced->outcome)))
+        if (alike != NULL || cause->finding->kind != form->kind || at_fault & ~cause->at_fault)
+            continue;
+        if (cause_may_show(cause, reduced->subject, reduced->outcome) ||
+            (cause_shares_failure(cause, reduced->outcome) &&
+             finding_resembles(form, draft->needs, cause->finding)))
             alike = cause;
     }
     return alike;
 }
 
-Cause *ledger_add(Ledger *ledger, const Reduced *reduced, const Finding *precedent)
+Cause *ledger_add(Ledger *ledger, Draft *draft, const Finding *precedent)
 {
     const Platform *platform = ledger->checker->platform;
+    const Reduced *reduced = draft->reduced;
     Arena *arena = ledger->results->arena;
-    Finding draft = describe(arena, ledger, reduced);
+    Finding finding = draft->finding;
     g_autofree char *nearest =
         reduced->nearest_passing ? ledger->checker->suite->print(reduced->nearest_passing) : NULL;
 
-    draft.nearest_passing = arena_strdup(arena, precedent ? precedent->nearest_passing : nearest);
-    draft.first_seen_s = run_elapsed_s(ledger->run);
+    g_ptr_array_add(ledger->results->adopted, g_steal_pointer(&draft->arena));
+    finding.nearest_passing = arena_strdup(arena, precedent ? precedent->nearest_passing : nearest);
+    finding.first_seen_s = run_elapsed_s(ledger->run);
     if (precedent != NULL) {
-        draft.id = arena_strdup(arena, precedent->id);
-        draft.declaration = arena_strdup(arena, precedent->declaration);
+        finding.id = arena_strdup(arena, precedent->id);
+        finding.declaration = arena_strdup(arena, precedent->declaration);
     }
-    Cause *cause = cause_new(ledger->checker, arena, target_run_add_finding(ledger->results, draft),
-                             scope_of(platform, reduced->witness));
+    Cause *cause =
+        cause_new(ledger->checker, arena, target_run_add_finding(ledger->results, finding),
+                  scope_of(platform, reduced->witness));
 
-    cause->at_fault = sides_at_fault(platform, reduced->outcome, draft.kind);
+    cause->at_fault = sides_at_fault(platform, reduced->outcome, finding.kind);
     g_ptr_array_add(ledger->causes, cause);
     return cause;
 }

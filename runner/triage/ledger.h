@@ -25,10 +25,22 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Ledger, ledger_close)
 
 bool ledger_is_late(const Ledger *ledger);
 
-/* The cause of which a reduced case is a form, or NULL. */
-Cause *ledger_find(const Ledger *ledger, const Reduced *reduced);
+/* A reduced case, with the finding that it would be. */
+typedef struct {
+    Arena *arena; /* holds the finding's text, until the ledger takes it */
+    const Reduced *reduced;
+    Finding finding;
+    Traits needs;
+} Draft;
+
+Draft ledger_draft(const Ledger *ledger, const Reduced *reduced);
+void draft_clear(Draft *draft);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Draft, draft_clear)
+
+/* The cause of which it is a form, or NULL. */
+Cause *ledger_find(const Ledger *ledger, const Draft *draft);
 /* Its finding is new and not yet announced. It keeps the identity of `precedent`, if any. */
-Cause *ledger_add(Ledger *ledger, const Reduced *reduced, const Finding *precedent);
+Cause *ledger_add(Ledger *ledger, Draft *draft, const Finding *precedent);
 /* Counts an input against a cause, once. */
 void ledger_credit(const Ledger *ledger, Cause *cause, const Origin *origin);
 

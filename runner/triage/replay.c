@@ -46,12 +46,13 @@ static void sort_failures(Arena *arena, const Platform *platform, Replay *replay
         parts[i]->failure_count = 0;
         for (unsigned n = 0; n < replay->outcome->failure_count; n++) {
             const Failure *failure = &replay->outcome->failures[n];
-            size_t part = !(kinds >> kind_of(failure->symptom) & 1)
-                              ? 2
-                              : !knows_pair(replay, platform->sides[failure->caller].name,
-                                            platform->sides[failure->callee].name);
+            const Outcome *part = !(kinds >> kind_of(failure->symptom) & 1) ? &replay->other
+                                  : knows_pair(replay, platform->sides[failure->caller].name,
+                                               platform->sides[failure->callee].name)
+                                      ? &replay->known
+                                      : &replay->changed;
 
-            if (part == i)
+            if (part == parts[i])
                 failures[parts[i]->failure_count++] = *failure;
         }
     }
@@ -66,20 +67,16 @@ static Reduced as_reduced(const Platform *platform, const Replay *replay, bool s
                      replay->precedent->is_reduced};
 }
 
-static void adopt(Ledger *ledger, Replay *replay, const Reduced *reduced)
+static void adopt(Ledger *ledger, Replay *replay, Draft *draft)
 {
-    const Suite *suite = ledger->checker->suite;
-    Cause *cause = replay->cause = ledger_add(ledger, reduced, replay->precedent);
+    Cause *cause = replay->cause = ledger_add(ledger, draft, replay->precedent);
+    Traits pattern = {0, 0};
 
     cause_add_failures(cause, replay->known.failure_count > 0 ? &replay->known : &replay->changed);
-    cause_add_pattern(cause,
-                      suite->needs(cause->scope, replay->subject, reduced->witness->symptom));
-    for (unsigned i = 0; i < replay->precedent->patterns->len; i++) {
-        Traits pattern = {0, 0};
-
-        if (traits_read(replay->precedent->patterns->pdata[i], suite->shape_names, &pattern))
+    cause_add_pattern(cause, draft->needs);
+    for (unsigned i = 0; i < replay->precedent->patterns->len; i++)
+        if (finding_read_pattern(replay->precedent, i, &pattern))
             cause_add_pattern(cause, pattern);
-    }
 }
 
 static void adopt_known(Ledger *ledger, Replay *replay)
@@ -89,7 +86,9 @@ static void adopt_known(Ledger *ledger, Replay *replay)
 
     if (reduced.witness == NULL)
         return;
-    adopt(ledger, replay, &reduced);
+    g_auto(Draft) draft = ledger_draft(ledger, &reduced);
+
+    adopt(ledger, replay, &draft);
     if (replay->known.failure_count == 0)
         return;
     replay->cause->finding->standing = STANDING_KNOWN;
@@ -106,12 +105,13 @@ static bool adopt_earlier(Ledger *ledger, Replay *replay)
         return false;
     if (reduced.witness == NULL)
         return true;
+    g_auto(Draft) draft = ledger_draft(ledger, &reduced);
     /* A later, wider finding may cover it, but what was announced stays until a baseline has it. */
-    const Cause *same = ledger_find(ledger, &reduced);
+    const Cause *same = ledger_find(ledger, &draft);
 
     if (same == NULL || (same->finding->standing == STANDING_NEW &&
                          !target_run_finding(ledger->results, replay->precedent->id))) {
-        adopt(ledger, replay, &reduced);
+        adopt(ledger, replay, &draft);
         replay->cause->finding->occurrences = 1;
         progress_add_finding(ledger->progress, replay->cause->finding);
     }

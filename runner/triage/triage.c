@@ -124,8 +124,9 @@ static bool assign(Triage *triage, Lead *lead, bool may_wait)
 
 static bool record(const Triage *triage, const Lead *lead, const Reduced *reduced, GError **error)
 {
-    Cause *found = ledger_find(triage->ledger, reduced);
-    Cause *cause = found ? found : ledger_add(triage->ledger, reduced, NULL);
+    g_auto(Draft) draft = ledger_draft(triage->ledger, reduced);
+    Cause *found = ledger_find(triage->ledger, &draft);
+    Cause *cause = found ? found : ledger_add(triage->ledger, &draft, NULL);
 
     ledger_credit(triage->ledger, cause, &lead->origin);
     cause_learn(cause, reduced->outcome, lead->subject, reduction_trail(lead->reduction));
