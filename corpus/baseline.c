@@ -2,7 +2,6 @@
 
 #include <jansson.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "corpus/load.h"
 #include "corpus/store.h"
@@ -18,21 +17,13 @@ static bool speaks_for(const Run *run, const Finding *finding, const char *side)
 /* Adds the earlier pairs and blame on which this run cannot speak. */
 static void keep_unseen(Arena *arena, const Run *run, const Finding *earlier, Finding *finding)
 {
-    unsigned count = g_strv_length((char **)finding->at_fault);
-    FailingPair *pairs = ARENA_NEW(arena, FailingPair, finding->pair_count + earlier->pair_count);
-    const char **at_fault =
-        ARENA_NEW(arena, const char *, count + g_strv_length((char **)earlier->at_fault) + 1);
-
-    finding->pairs = memcpy(pairs, finding->pairs, finding->pair_count * sizeof *pairs);
     for (const FailingPair *pair = earlier->pairs; pair < earlier->pairs + earlier->pair_count;
          pair++)
-        if (!finding_lists_pair(finding, pair) &&
-            (!speaks_for(run, finding, pair->caller) || !speaks_for(run, finding, pair->callee)))
-            pairs[finding->pair_count++] = *pair;
-    finding->at_fault = memcpy(at_fault, finding->at_fault, count * sizeof *at_fault);
+        if (!speaks_for(run, finding, pair->caller) || !speaks_for(run, finding, pair->callee))
+            finding_add_pair(arena, finding, pair);
     for (const char *const *side = earlier->at_fault; *side != NULL; side++)
-        if (!g_strv_contains(at_fault, *side) && !speaks_for(run, finding, *side))
-            at_fault[count++] = *side;
+        if (!speaks_for(run, finding, *side))
+            finding_add_blame(arena, finding, *side);
 }
 
 static bool has_pairs_of(const Finding *finding, const Finding *other)
@@ -48,12 +39,9 @@ static bool has_pairs_of(const Finding *finding, const Finding *other)
 static GPtrArray *patterns_to_keep(const Finding *earlier, const Finding *found)
 {
     GPtrArray *patterns = g_ptr_array_copy((earlier ? earlier : found)->patterns, NULL, NULL);
-    bool takes_more = found->standing == STANDING_NEW || patterns->len == 0;
 
-    for (unsigned i = 0; takes_more && i < found->patterns->len; i++)
-        if (!g_ptr_array_find_with_equal_func(patterns, found->patterns->pdata[i], g_str_equal,
-                                              NULL))
-            g_ptr_array_add(patterns, found->patterns->pdata[i]);
+    if (found->standing == STANDING_NEW || patterns->len == 0)
+        add_missing_texts(patterns, found->patterns);
     return patterns;
 }
 

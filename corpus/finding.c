@@ -87,6 +87,35 @@ bool finding_has_pair(const Finding *finding, const char *side, const char *othe
            finding_lists_pair(finding, &(FailingPair){other, side});
 }
 
+void finding_add_pair(Arena *arena, Finding *finding, const FailingPair *pair)
+{
+    if (finding_lists_pair(finding, pair))
+        return;
+    FailingPair *pairs = ARENA_NEW(arena, FailingPair, finding->pair_count + 1);
+
+    finding->pairs = memcpy(pairs, finding->pairs, finding->pair_count * sizeof *pairs);
+    pairs[finding->pair_count++] = *pair;
+}
+
+void finding_add_blame(Arena *arena, Finding *finding, const char *side)
+{
+    if (g_strv_contains(finding->at_fault, side))
+        return;
+    unsigned count = g_strv_length((char **)finding->at_fault);
+    const char **at_fault = ARENA_NEW(arena, const char *, count + 2);
+
+    finding->at_fault = memcpy(at_fault, finding->at_fault, count * sizeof *at_fault);
+    at_fault[count] = side;
+    finding->title = NULL; /* it names them */
+}
+
+void add_missing_texts(GPtrArray *to, const GPtrArray *from)
+{
+    for (unsigned i = 0; i < from->len; i++)
+        if (!g_ptr_array_find_with_equal_func(to, from->pdata[i], g_str_equal, NULL))
+            g_ptr_array_add(to, from->pdata[i]);
+}
+
 bool finding_read_pattern(const Finding *finding, unsigned index, Traits *pattern)
 {
     return index < finding->patterns->len &&

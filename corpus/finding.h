@@ -117,6 +117,10 @@ const Suite *finding_suite(const Finding *finding);
 bool finding_lists_pair(const Finding *finding, const FailingPair *pair);
 /* In either direction. */
 bool finding_has_pair(const Finding *finding, const char *side, const char *other);
+/* Each of these leaves out what is there already. */
+void finding_add_pair(Arena *arena, Finding *finding, const FailingPair *pair);
+void finding_add_blame(Arena *arena, Finding *finding, const char *side);
+void add_missing_texts(GPtrArray *to, const GPtrArray *from);
 /* False if it has no such pattern, or one with a name that is not known. */
 bool finding_read_pattern(const Finding *finding, unsigned index, Traits *pattern);
 /* Whether the sides treat both alike, or what `form` needs includes what `cause` does. They then

@@ -64,32 +64,13 @@ static Finding *find_cause(const TargetRun *target, const Finding *form)
     return cause;
 }
 
-static void add_missing(GPtrArray *to, const GPtrArray *from)
-{
-    for (unsigned i = 0; i < from->len; i++)
-        if (!g_ptr_array_find_with_equal_func(to, from->pdata[i], g_str_equal, NULL))
-            g_ptr_array_add(to, from->pdata[i]);
-}
-
 /* Runs with other sides see other pairs fail on one declaration. */
 static void add_sides(Arena *arena, Finding *cause, const Finding *same)
 {
-    FailingPair *pairs = ARENA_NEW(arena, FailingPair, cause->pair_count + same->pair_count);
-    unsigned count = g_strv_length((char **)cause->at_fault);
-    const char **at_fault =
-        ARENA_NEW(arena, const char *, count + g_strv_length((char **)same->at_fault) + 1);
-
-    cause->pairs = memcpy(pairs, cause->pairs, cause->pair_count * sizeof *pairs);
     for (unsigned i = 0; i < same->pair_count; i++)
-        if (!finding_lists_pair(cause, &same->pairs[i]))
-            pairs[cause->pair_count++] = same->pairs[i];
-    cause->at_fault = memcpy(at_fault, cause->at_fault, count * sizeof *at_fault);
-    for (const char *const *side = same->at_fault; *side != NULL; side++) {
-        if (!g_strv_contains(at_fault, *side)) {
-            at_fault[count++] = *side;
-            cause->title = NULL; /* it names them */
-        }
-    }
+        finding_add_pair(arena, cause, &same->pairs[i]);
+    for (const char *const *side = same->at_fault; *side != NULL; side++)
+        finding_add_blame(arena, cause, *side);
 }
 
 static void absorb(Arena *arena, Finding *cause, const Finding *form)
@@ -98,9 +79,9 @@ static void absorb(Arena *arena, Finding *cause, const Finding *form)
         add_sides(arena, cause, form);
     cause->occurrences += form->occurrences;
     cause->first_seen_s = MIN(cause->first_seen_s, form->first_seen_s);
-    add_missing(cause->functions, form->functions);
+    add_missing_texts(cause->functions, form->functions);
     if (form->is_reduced)
-        add_missing(cause->patterns, form->patterns);
+        add_missing_texts(cause->patterns, form->patterns);
 }
 
 typedef struct {

@@ -13,9 +13,9 @@ char *finding_verdict(const Finding *finding);
 void append_indented(GString *out, const char *text, const char *indent);
 /* A wide table is continued below. */
 void append_table(GString *out, const Table *table, const char *indent);
-/* A line for each failing pair. */
 /* A line for each, as compilers write them. */
 void append_locations(GString *out, const Finding *finding);
+/* A line for each failing pair. */
 void append_pairs(GString *out, const Finding *finding, const char *indent);
 /* The first few of those lines, and what else tells where it showed. */
 void append_sightings(GString *out, const Finding *finding);
