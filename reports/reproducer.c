@@ -59,7 +59,8 @@ static const char ISOLATE[] =
 static void append_words(GString *out, const char *const *words, const char *input,
                          const char *output)
 {
-    g_autoptr(GRegex) files = g_regex_new("(\\" INPUT_WORD "|\\" OUTPUT_WORD ")", 0, 0, NULL);
+    g_autoptr(GRegex) files =
+        g_regex_new("(\\" INPUT_WORD "|\\" OUTPUT_WORD ")", G_REGEX_RAW, 0, NULL);
 
     for (const char *const *word = words; *word != NULL; word++) {
         g_auto(GStrv) parts = g_regex_split(files, *word, 0);
@@ -68,8 +69,8 @@ static void append_words(GString *out, const char *const *words, const char *inp
         g_string_append(out, **word == '\0' ? "''" : "");
         for (char **part = parts; *part != NULL; part++) {
             g_autofree char *quoted = g_shell_quote(*part);
-            bool is_plain =
-                g_regex_match_simple("^[-A-Za-z0-9_./+,:=@%]*$", *part, G_REGEX_DOLLAR_ENDONLY, 0);
+            bool is_plain = g_regex_match_simple("^[-A-Za-z0-9_./+,:=@%]*$", *part,
+                                                 G_REGEX_DOLLAR_ENDONLY | G_REGEX_RAW, 0);
 
             if (g_str_equal(*part, INPUT_WORD) || g_str_equal(*part, OUTPUT_WORD))
                 g_string_append(out, g_str_equal(*part, INPUT_WORD) ? input : output);

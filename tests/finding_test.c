@@ -253,6 +253,18 @@ TEST(a_reproducer_works_from_any_folder)
                      1);
 }
 
+TEST(a_reproducer_finds_a_plain_name_in_a_folder_of_any_encoding)
+{
+    assert_true(make_folder("caf\xe9", NULL));
+    write_file("caf\xe9/flags", "-fpcc-struct-return\n");
+    write_file("input.h", "struct { long a; } f(void);");
+    json_t *finding = only_finding(
+        run_program(ARGV("env", "-C", "caf\xe9", CROSSCALL_PROGRAM, "check", "../input.h",
+                         "--target", "x86_64", "-c", (X86_GCC " @flags"), "--out", "../out")));
+
+    assert_int_equal(run_reproducer(finding, "RUN="), 1);
+}
+
 TEST(a_reduction_does_not_slide_into_another_cause)
 {
     /* tcc also misplaces struct { long a; double b; }, which is simpler. */
@@ -286,6 +298,7 @@ int main(void)
         PROGRAM_TEST(a_seed_gives_the_same_findings_with_any_jobs),
         PROGRAM_TEST(triage_brings_in_no_cause_of_its_own),
         PROGRAM_TEST(a_reproducer_works_from_any_folder),
+        PROGRAM_TEST(a_reproducer_finds_a_plain_name_in_a_folder_of_any_encoding),
         PROGRAM_TEST(a_reduction_does_not_slide_into_another_cause),
     };
 

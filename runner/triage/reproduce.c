@@ -18,12 +18,13 @@ static Side compiler_of(const Platform *platform, unsigned side, unsigned other)
     return (Side){.family = &UNKNOWN_FAMILY, .words = platform->link};
 }
 
-/* The command with its relative paths made absolute, so that it works from any folder. A path is
- * a word, or the rest of -I, -B, -L, @ or --option=, that has a slash or a dot and exists. */
+/* The command with its relative paths made absolute, so that it works from any folder. A path
+ * exists, and is the rest of -I, -B, -L or @; or is a word, or the rest of --option=, that has a
+ * slash or a dot. */
 static const char *const *anchored(Arena *arena, const char *const *words)
 {
-    g_autoptr(GRegex) pattern =
-        g_regex_new("^(-[IBL]|@|--?[\\w-]+=|(?!-))([^/].*[./].*|\\..*)$", 0, 0, NULL);
+    g_autoptr(GRegex) pattern = g_regex_new(
+        "^(?|(-[IBL]|@)([^/].*)|(--?[\\w-]+=|(?!-))([^/].*[./].*|\\..*))$", G_REGEX_RAW, 0, NULL);
     const char **copy = ARENA_NEW(arena, const char *, g_strv_length((char **)words) + 1);
 
     for (unsigned i = 0; words[i] != NULL; i++) {
