@@ -64,13 +64,17 @@ char *run_junit(const Run *run)
 {
     GString *out = g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
     g_autoptr(GPtrArray) findings = run_findings(run);
+    g_autoptr(Run) stand_in = run_new();
+    /* A run that stopped before it had a target still needs a test for its error. */
+    const GPtrArray *targets = (run->targets->len > 0 ? run : stand_in)->targets;
 
+    run_add_target(stand_in, "none");
     g_string_append_printf(out,
                            "<testsuites name=\"crosscall\" tests=\"%u\" failures=\"%u\" "
                            "errors=\"%u\" time=\"%.2f\">\n",
-                           findings->len + run->targets->len, run_count(run, STANDING_NEW),
-                           run->error ? run->targets->len : 0, run->elapsed_s);
-    for (unsigned i = 0; i < run->targets->len; i++)
-        append_target(out, run, run->targets->pdata[i], findings);
+                           findings->len + targets->len, run_count(run, STANDING_NEW),
+                           run->error ? targets->len : 0, run->elapsed_s);
+    for (unsigned i = 0; i < targets->len; i++)
+        append_target(out, run, targets->pdata[i], findings);
     return g_string_free(g_string_append(out, "</testsuites>\n"), FALSE);
 }

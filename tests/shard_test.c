@@ -228,6 +228,8 @@ TEST(shards_that_stopped_early_are_never_green)
     assert_status(merged, 3);
     assert_contains(merged.err, "killed: the run did not end; ended: interrupted");
     assert_contains(read_file("out/summary.md"), "not whole");
+    assert_status(MERGE("killed"), 3);
+    assert_contains(read_file("out/junit.xml"), "<error message=\"killed: the run did not end");
 }
 
 TEST(a_damaged_finding_of_a_killed_shard_is_named)
