@@ -208,6 +208,15 @@ static void append_sides(GString *out, const TargetRun *target)
         }
     }
     g_string_append_c(out, '\n');
+    for (const Check *check = target_checks(target); check != NULL && check->name != NULL;
+         check++) {
+        append_escaped(
+            g_string_append(out, check->obstacle ? "  - **not checked** by " : "  - checked by "),
+            check->name);
+        if (check->obstacle != NULL)
+            append_escaped(g_string_append(out, ": "), check->obstacle);
+        g_string_append_c(out, '\n');
+    }
 }
 
 /* What it takes to run it again. */

@@ -244,6 +244,23 @@ TEST(a_run_that_checked_nothing_is_not_green)
     assert_contains(xpath(rendered("out/summary.md"), "//p"), error);
 }
 
+TEST(the_checks_of_a_module_are_named)
+{
+    Ran ran = run_program(ARGV("env", "CROSSCALL_SPIRV_TOOLS=.", CROSSCALL_PROGRAM, "check",
+                               write_file("own.h", "long f(long);"), "--target", "spirv64", "-c",
+                               "clang-22", "--out", "out"));
+    const char *missing = "not checked by execution: llvm-spirv is missing";
+
+    assert_status(ran, 0);
+    open_page(PAGE, "");
+    assert_contains(texts(".notice"), missing);
+    assert_contains(texts("#matrices h3"), "1 signature; checked by function-pointer types");
+    const char *sides = xpath(rendered("out/summary.md"), "//ul");
+
+    assert_contains(sides, missing);
+    assert_contains(sides, "\nchecked by function-pointer types");
+}
+
 /* Copies of one real finding, since compiling as many would take minutes. */
 TEST(thousands_of_findings)
 {
@@ -346,6 +363,7 @@ int main(void)
         PROGRAM_TEST(a_finding_that_is_fixed_or_was_not_replayed),
         PROGRAM_TEST(a_change_against_another_side),
         PROGRAM_TEST(a_run_that_checked_nothing_is_not_green),
+        PROGRAM_TEST(the_checks_of_a_module_are_named),
         PROGRAM_TEST(thousands_of_findings),
         PROGRAM_TEST(names_and_compiler_output_stay_text),
     };

@@ -7,13 +7,16 @@
  * @typedef {{label: string, cells: string[], note: ?string}} Row
  * @typedef {{caller: string, callee: string}} Pair
  * @typedef {{id: string, status: string, change?: string, not_replayed?: string, kind: string,
- *            target: string, variant: string, title: string, functions: string[],
+ *            target: string, variant: string, suite: string, title: string, functions: string[],
+ *            locations: {name: string, file: string, line: number}[],
  *            declaration: string, reduced: boolean, pairs: (Pair & {what: string})[],
  *            at_fault: string[], rule: ?string, silence: ?string,
  *            table?: {columns: string[], rows: Row[]}, picture: Span[],
  *            nearest_passing: ?string, occurrences: number, first_seen_s: number}} Finding
+ * @typedef {{name: string, version: ?string,
+ *            checks?: {name: string, ran: boolean, reason?: string}[]}} Side
  * @typedef {{name: string, signatures: number, silent: number, unexamined: number,
- *            silent_because: Object<string, number>, sides: {name: string, version: ?string}[],
+ *            silent_because: Object<string, number>, sides: Side[],
  *            matrix: (Pair & {ran: number, failed: number})[],
  *            rules: {rule: string, signatures: number}[]}} Target
  * @typedef {{function: string, target: string, side: ?string, reason: string,

@@ -37,7 +37,10 @@ function drawVerdict(report, seed) {
         count(one) > 0 && tally(count(one), count(one) === 1 ? one : many))),
     error && html("p", { class: "notice" }, html("b", {}, "The run is not whole: "), error),
     unexamined > 0 && html("p", { class: "notice" },
-      `${number(unexamined)} more failed, and the run stopped before they were examined.`));
+      `${number(unexamined)} more failed, and the run stopped before they were examined.`),
+    report.targets.map(({ name, sides }) => sides[0]?.checks?.filter((check) => !check.ran)
+      .map((check) => html("p", { class: "notice" },
+        html("b", {}, `${name} was not checked by ${check.name}: `), check.reason))));
 }
 
 /**
@@ -69,6 +72,8 @@ function inWords(name) {
 function matrixCard(target, list) {
   const names = unique(target.matrix.map((pair) => pair.caller));
   const versions = new Map(target.sides.map((side) => [side.name, side.version]));
+  const checks = target.sides[0]?.checks?.filter((check) => check.ran).map((check) => check.name);
+  const hasEngine = target.rules.length > 0 || target.silent > 0;
   const cell = (caller, callee) => matrixCell(
     target.matrix.find((pair) => pair.caller === caller && pair.callee === callee), () => {
       list.showOnly(target.name, { caller, callee });
@@ -78,7 +83,9 @@ function matrixCard(target, list) {
 
   return html("div", { class: "card" },
     html("h3", {}, target.name, html("small", {},
-      ` ${counted(target.signatures, "signature")}; the ABI is silent on ${number(target.silent)}`)),
+      ` ${counted(target.signatures, "signature")}`,
+      hasEngine && `; the ABI is silent on ${number(target.silent)}`,
+      checks && `; checked by ${listed(checks)}`)),
     scrolling(`The matrix of ${target.name}`, html("table", { class: "matrix" },
       html("thead", {}, html("tr", {}, html("td", {}, "caller ↓ callee →"),
         names.map((name) => html("th", { scope: "col" }, inWords(name))))),
