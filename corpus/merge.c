@@ -147,3 +147,40 @@ Run *runs_merge(const GPtrArray *shards, GHashTable *sources)
     }
     return merged;
 }
+
+static bool merge_file(Arena *arena, const Store *store, const char *shard, const char *name,
+                       GPtrArray *complaints, GError **error)
+{
+    const char *from = JOIN(arena, shard, "/", name), *to = store_path(arena, store, name);
+    g_autoptr(GError) damage = NULL;
+
+    if (g_file_test(from, G_FILE_TEST_IS_SYMLINK) || !g_file_test(from, G_FILE_TEST_IS_REGULAR))
+        return true;
+    const char *text = read_text(arena, from, &damage);
+
+    if (text == NULL)
+        g_ptr_array_add(complaints, (void *)JOIN(arena, damage->message, "; it is not copied"));
+    else if (!g_file_test(to, G_FILE_TEST_EXISTS) && !g_file_test(to, G_FILE_TEST_IS_SYMLINK))
+        return store_write(store, name, text, error);
+    else if (!g_file_test(to, G_FILE_TEST_IS_REGULAR) ||
+             g_strcmp0(read_text(arena, to, NULL), text) != 0)
+        g_ptr_array_add(complaints,
+                        (void *)JOIN(arena, from, " is not copied: it differs from ", to));
+    return true;
+}
+
+bool merge_corpus(const Store *store, const char *shard, void (*tell)(const GPtrArray *lines),
+                  GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(GPtrArray) complaints = g_ptr_array_new();
+    bool is_done = true;
+
+    for (const char *const *name = list_folder(arena, JOIN(arena, shard, "/" CORPUS_FOLDER));
+         is_done && *name != NULL; name++)
+        is_done =
+            **name == '.' || merge_file(arena, store, shard, JOIN(arena, CORPUS_FOLDER "/", *name),
+                                        complaints, error);
+    tell(complaints);
+    return is_done;
+}

@@ -63,10 +63,23 @@ const char *read_text(Arena *arena, const char *path, GError **error)
 {
     g_autofree char *text = NULL;
     g_autoptr(GError) cause = NULL;
+    gsize size_bytes = 0;
 
-    if (!g_file_get_contents(path, &text, NULL, &cause))
+    if (!g_file_get_contents(path, &text, &size_bytes, &cause))
         (void)FAIL(error, ERROR_INPUT, "%s", cause->message);
-    return arena_strdup(arena, text);
+    else if (strlen(text) < size_bytes)
+        (void)FAIL(error, ERROR_INPUT, "%s is damaged: it holds a NUL byte", path);
+    else
+        return arena_strdup(arena, text);
+    return NULL;
+}
+
+bool is_binary(const char *path)
+{
+    g_autofree char *text = NULL;
+    gsize size_bytes = 0;
+
+    return g_file_get_contents(path, &text, &size_bytes, NULL) && strlen(text) < size_bytes;
 }
 
 static bool write_file(const char *path, const char *text, GFileSetContentsFlags flags,

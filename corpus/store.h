@@ -42,5 +42,7 @@ void remove_tree(const char *path);
 int compare_texts(const void *a, const void *b);
 /* Sorted and NULL-terminated; empty if there is no such folder. */
 const char *const *list_folder(Arena *arena, const char *path);
-/* NULL on error, which is ERROR_INPUT. */
+/* NULL on error, which is ERROR_INPUT. A binary file is one. */
 const char *read_text(Arena *arena, const char *path, GError **error);
+/* Whether the file holds a NUL byte. */
+bool is_binary(const char *path);

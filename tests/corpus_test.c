@@ -102,6 +102,7 @@ TEST(a_file_that_cannot_be_used_is_listed_and_kept)
     run_shell("mkdir -p out/corpus/folder.h; mkfifo out/corpus/pipe.h");
     write_file("private.h", "#error private text\n");
     write_file("out/corpus/broken.h", "void f(\xff");
+    run_shell("printf 'void f(int);\\0void g(long);' >out/corpus/cut.h");
     write_file("out/corpus/up.h", "#include \"../../private.h\"\n");
     write_file("out/corpus/absolute.h",
                format("%%:include <%sprivate.h>\n", run_shell("printf %s/ \"$PWD\"")));
@@ -111,8 +112,8 @@ TEST(a_file_that_cannot_be_used_is_listed_and_kept)
 
     assert_status(ran, 0);
     assert_null(strstr(skipped, "private text"));
-    for (const char *const *name = ARGV("broken.h", "up.h", "absolute.h", "macro.h"); *name != NULL;
-         name++) {
+    for (const char *const *name = ARGV("broken.h", "cut.h", "up.h", "absolute.h", "macro.h");
+         *name != NULL; name++) {
         assert_contains(skipped, *name);
         assert_true(file_exists(format("out/corpus/%s", *name)));
     }
