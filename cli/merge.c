@@ -124,7 +124,7 @@ static Status merge(const Options *options, GError **error)
                         arena_printf(options->arena, FINDINGS_FOLDER "/%s", id), store, error);
     }
     for (const char *const *folder = options->operands; is_copied && *folder != NULL; folder++)
-        is_copied = copy_folder(*folder, CORPUS_FOLDER, store, error);
+        is_copied = merge_corpus(store, *folder, write_notes, error);
     return is_copied ? output_reports(options, store, merged, error) : STATUS_BROKEN;
 }
 
