@@ -80,7 +80,7 @@ static bool copy_folder(const char *shard, const char *name, const Store *store,
         const char *path = arena_printf(arena, "%s/%s", from, *each);
 
         if (**each == '.' || g_file_test(path, G_FILE_TEST_IS_SYMLINK) ||
-            !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            !g_file_test(path, G_FILE_TEST_IS_REGULAR) || is_binary(path))
             continue;
         NamedText file = {*each, read_text(arena, path, error)};
 
