@@ -8,6 +8,25 @@ static gboolean add_silence(void *reason, void *count, void *target)
     return FALSE;
 }
 
+static unsigned count_obstacles(const Check *checks)
+{
+    unsigned count = 0;
+
+    for (; checks != NULL && checks->name != NULL; checks++)
+        count += checks->obstacle != NULL;
+    return count;
+}
+
+/* A shard that has every tool must not speak for one that lacks some. */
+static void add_side(TargetRun *to, SideFacts side)
+{
+    const SideFacts *same = target_run_side(to, side.suite, side.name);
+
+    if (same != NULL && count_obstacles(same->checks) > count_obstacles(side.checks))
+        side.checks = same->checks;
+    target_run_add_side(to, side);
+}
+
 static void add_counts(TargetRun *to, const TargetRun *from, bool merges_skips)
 {
     to->signatures += from->signatures;
@@ -15,7 +34,7 @@ static void add_counts(TargetRun *to, const TargetRun *from, bool merges_skips)
     to->unexamined += from->unexamined;
     g_tree_foreach(from->silences, add_silence, to);
     for (unsigned i = 0; i < from->sides->len; i++)
-        target_run_add_side(to, g_array_index(from->sides, SideFacts, i));
+        add_side(to, g_array_index(from->sides, SideFacts, i));
     for (unsigned i = 0; i < from->matrix->len; i++)
         target_run_add_pair(to, g_array_index(from->matrix, PairCount, i));
     for (unsigned i = 0; i < from->rules->len; i++)

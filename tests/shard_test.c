@@ -35,11 +35,6 @@ static Ran checked(const char *folder, const char *header, const char *side)
     return keep_as(folder, CHECK(header, "x86_64", "-c", PLAIN, "-c", side));
 }
 
-static bool exists(const char *path)
-{
-    return g_file_test(path, G_FILE_TEST_EXISTS);
-}
-
 static const char *of_target(Ran ran, const char *key)
 {
     return member(json_array_get(json_object_get(ran.report, "targets"), 0), key);
@@ -66,7 +61,7 @@ static Overlap overlap(const char *folder, const char *other)
 
     for (const char *const *name = list_folder(arena, folder); *name != NULL; name++) {
         counts.all++;
-        counts.shared += exists(format("%s/%s", other, *name));
+        counts.shared += file_exists(format("%s/%s", other, *name));
     }
     return counts;
 }
@@ -137,7 +132,7 @@ TEST(a_cause_that_two_shards_find_is_one_finding)
     assert_int_equal(occurrences(merged), occurrences(a) + occurrences(b));
     assert_string_equal(member(merged.report, "error"), "null");
     assert_int_equal(overlap("out/findings", ".").all, count);
-    assert_true(exists("out/report.html"));
+    assert_true(file_exists("out/report.html"));
     for (size_t i = 0; i < count; i++) {
         const char *id = member(json_array_get(merged.findings, i), "id");
         Ran repro = run_program(ARGV(format("out/findings/%s/repro.sh", id)));
@@ -213,7 +208,7 @@ TEST(a_killed_shard_keeps_its_findings)
 
     assert_status(merged, 1);
     assert_string_equal(member(merged.report, "error"), "killed: the run did not end");
-    assert_true(exists(
+    assert_true(file_exists(
         format("out/findings/%s/repro.sh", member(json_array_get(merged.findings, 0), "id"))));
     expect_included("killed/corpus", "out/corpus");
 }
@@ -242,6 +237,47 @@ TEST(a_damaged_finding_of_a_killed_shard_is_named)
 
     assert_status(merged, 3);
     assert_contains(merged.err, format("%s/finding.json is damaged", id));
+}
+
+TEST(a_merge_replaces_no_corpus_file_and_cuts_none_short)
+{
+    const char *id = member(only_finding(checked("a", SMALL_STRUCT, ODD)), "id");
+
+    run_shell(format("mkdir -p b/corpus out/corpus; printf 'a\\0b' | tee a/corpus/cut.h "
+                     ">a/findings/%s/caller.o",
+                     id));
+    write_file("out/corpus/edited.h", "void mine(int);");
+    write_file("a/corpus/edited.h", "void theirs(int);");
+    write_file("a/corpus/both.h", "void first(int);");
+    write_file("b/corpus/both.h", "void second(int);");
+    write_file("a/corpus/same.h", "void same(int);");
+    write_file("b/corpus/same.h", "void same(int);");
+    Ran merged = MERGE("a", "b");
+
+    assert_status(merged, 1);
+    assert_string_equal(read_file("out/corpus/edited.h"), "void mine(int);");
+    assert_string_equal(read_file("out/corpus/both.h"), "void first(int);");
+    assert_contains(merged.err,
+                    "a/corpus/edited.h is not copied: it differs from out/corpus/edited.h");
+    assert_contains(merged.err, "b/corpus/both.h is not copied");
+    assert_contains(merged.err, "a/corpus/cut.h is damaged");
+    assert_null(strstr(merged.err, "same.h"));
+    assert_false(file_exists("out/corpus/cut.h") ||
+                 file_exists(format("out/findings/%s/caller.o", id)));
+}
+
+TEST(a_check_that_one_shard_could_not_make_is_named)
+{
+    static const char REPORT[] =
+        "{\"format\": 1, \"findings\": [], \"targets\": [{\"name\": \"spirv64\", \"signatures\": "
+        "1, "
+        "\"sides\": [{\"name\": \"cc\", \"checks\": [{\"name\": \"spirv-val\"}]}]}]}";
+
+    run_shell("mkdir a b");
+    write_file("a/report.json", REPORT);
+    edit_file(write_file("b/report.json", REPORT), "val\"", "val\", \"reason\": \"missing\"");
+    assert_contains(MERGE("a", "b").out, "not checked by spirv-val: missing");
+    assert_contains(MERGE("b", "a").out, "not checked by spirv-val: missing");
 }
 
 TEST(bad_input_changes_nothing)
@@ -285,7 +321,7 @@ TEST(a_merge_that_fails_leaves_no_earlier_verdict)
     Ran ran = CROSSCALL("merge", "a", "b", "--out", "merged");
 
     assert_status(ran, 3);
-    assert_false(exists("merged/report.json"));
+    assert_false(file_exists("merged/report.json"));
 }
 
 int main(void)
@@ -299,6 +335,8 @@ int main(void)
         PROGRAM_TEST(a_killed_shard_keeps_its_findings),
         PROGRAM_TEST(shards_that_stopped_early_are_never_green),
         PROGRAM_TEST(a_damaged_finding_of_a_killed_shard_is_named),
+        PROGRAM_TEST(a_merge_replaces_no_corpus_file_and_cuts_none_short),
+        PROGRAM_TEST(a_check_that_one_shard_could_not_make_is_named),
         PROGRAM_TEST(bad_input_changes_nothing),
         PROGRAM_TEST(a_merge_that_fails_leaves_no_earlier_verdict),
     };
