@@ -113,15 +113,21 @@ static void read_from_folder(Corpus *corpus, const char *folder, const char *nam
         target_run_add_skip(results, name, NULL, error->message, 1, false);
 }
 
+static bool starts_with_target(const char *name, const Target *target)
+{
+    return g_str_has_prefix(name, target->name) && name[strlen(target->name)] == '-';
+}
+
 static bool is_for_target(const char *name, const Target *target)
 {
     /* A name that the corpus gave may start with any triple. */
     if (g_regex_match_simple("-.*-[0-9a-f]{16}\\.[\\w.]+$", name, G_REGEX_RAW, 0))
         return g_str_has_prefix(name, target->name) &&
                name + strlen(target->name) == strrchr(name, '-');
+    /* An unlisted triple may start with the name of a listed target. */
     for (const Target *const *other = TARGETS; *other != NULL; other++)
-        if (g_str_has_prefix(name, (*other)->name) && name[strlen((*other)->name)] == '-')
-            return *other == target;
+        if (starts_with_target(name, *other))
+            return starts_with_target(name, target);
     return true;
 }
 

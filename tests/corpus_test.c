@@ -84,6 +84,21 @@ TEST(a_finding_stays_in_the_corpus_to_guard_against_its_return)
     finding_with(SHORT_FUZZ("2", "-c", "tcc"), "id", id);
 }
 
+TEST(a_triple_that_starts_like_a_listed_target_reads_its_own_files)
+{
+    run_shell("mkdir -p out/corpus");
+    write_file("out/corpus/x86_64-acme-linux-0123abcd.h", "void f(");
+    write_file("out/corpus/x86_64-4567abcd.h", "void f(");
+    Ran ran =
+        CROSSCALL("fuzz", "--count", "2", "--seed", "1", "--out", "out", "--target",
+                  "x86_64-acme-linux", "-c", X86_GCC, "--link", ("x86_64-acme-linux=" X86_GCC),
+                  "--run", "x86_64-acme-linux=env", "--no-reduce");
+
+    assert_status(ran, 0);
+    assert_contains(member(ran.report, "skipped"), "0123abcd.h");
+    assert_null(strstr(member(ran.report, "skipped"), "4567abcd.h"));
+}
+
 TEST(a_later_and_wider_finding_drops_no_earlier_one)
 {
     json_t *narrow = only_finding(CHECK("struct { long : 64; long : 64; long : 1; } f(void);",
@@ -155,6 +170,7 @@ int main(void)
         PROGRAM_TEST(a_case_that_adds_nothing_is_pruned_and_no_other_file_is),
         PROGRAM_TEST(the_next_run_picks_it_up_unless_it_is_unguided),
         PROGRAM_TEST(a_finding_stays_in_the_corpus_to_guard_against_its_return),
+        PROGRAM_TEST(a_triple_that_starts_like_a_listed_target_reads_its_own_files),
         PROGRAM_TEST(a_later_and_wider_finding_drops_no_earlier_one),
         PROGRAM_TEST(a_file_that_cannot_be_used_is_listed_and_kept),
         PROGRAM_TEST(a_saved_finding_is_neither_run_nor_followed_out_of_the_folder),
