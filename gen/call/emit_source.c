@@ -41,6 +41,20 @@ static const char *in_buffer(Writer *writer, const char *type, const char *buffe
     return name;
 }
 
+static bool is_plain_scalar(const Type *type)
+{
+    return type->kind == TYPE_SCALAR && !(type->features & ~ORDINARY_FEATURES);
+}
+
+/* A plain scalar is moved by one instruction whatever an optimiser does, and a volatile one spares
+ * it the search for another way. */
+static const char *settled(const Writer *writer, const char *type)
+{
+    return writer->part->is_optimized && writer->part->syntax == SYNTAX_GNU
+               ? JOIN(writer->arena, type, " volatile")
+               : type;
+}
+
 /* va_arg is much code. Unless it is optimised, that of a plain scalar is the same everywhere. */
 static const char *shared_reader(Writer *writer, const VarargSpellings *varargs,
                                  Convention convention, TypeId id)
@@ -48,8 +62,7 @@ static const char *shared_reader(Writer *writer, const VarargSpellings *varargs,
     const Type *type = writer->script->types[id - 1].type;
 
     if (writer->part->syntax != SYNTAX_GNU || writer->part->is_optimized ||
-        writer->part->keeps_cases_apart || type->kind != TYPE_SCALAR ||
-        type->features & ~ORDINARY_FEATURES)
+        writer->part->keeps_cases_apart || !is_plain_scalar(type))
         return NULL;
     const char *spelling = printer_type(writer->printer, type);
     const char *name =
@@ -73,6 +86,8 @@ static CallText prepare_call(Writer *writer, const ScriptCase *subject)
         const Narrow *narrow = operands[i].narrow = &value->narrow;
         const char *type = printer_type(writer->printer, signature->values[i].type);
 
+        if (is_plain_scalar(signature->values[i].type))
+            type = settled(writer, type);
         if (value->type != 0) {
             operands[i].sent = in_buffer(writer, type, "in", value->slot);
             operands[i].received = in_buffer(writer, type, "out", value->slot);
@@ -80,7 +95,7 @@ static CallText prepare_call(Writer *writer, const ScriptCase *subject)
         if (narrow->narrowing != NARROW_NONE) {
             operands[i].wide_sent = in_buffer(writer, narrow->wide_type, "in", value->wide_slot);
             operands[i].wide_received =
-                in_buffer(writer, narrow->wide_type, "out", value->wide_slot);
+                in_buffer(writer, settled(writer, narrow->wide_type), "out", value->wide_slot);
         }
         if (i >= signature->first_variadic)
             operands[i].reader = shared_reader(writer, varargs, signature->convention, value->type);
