@@ -63,7 +63,7 @@ static const char *source_text(const Outliner *outliner, CXCursor cursor, const 
         end = (unsigned)stop;
     g_autofree char *text = is_whole ? g_strndup(contents + start, end - start) : g_strdup(name);
 
-    return arena_printf(outliner->arena, "%s;\n", arena_valid_text(outliner->arena, text));
+    return JOIN(outliner->arena, arena_valid_text(outliner->arena, text), ";\n");
 }
 
 static Reading reading_of(CXType type, uint64_t offset_bits)
@@ -77,7 +77,7 @@ static Entity *provide(Outliner *outliner, EntityKind kind, const char *name, CX
 {
     Arena *arena = outliner->arena;
     /* A callback type is both a function and a typedef. */
-    const char *key = kind == ENTITY_FUNCTION ? arena_printf(arena, "%s()", name) : name;
+    const char *key = kind == ENTITY_FUNCTION ? JOIN(arena, name, "()") : name;
     Entity *entity = g_hash_table_lookup(outliner->by_name, key);
     CXFile file = NULL;
 
@@ -98,7 +98,7 @@ static Entity *provide(Outliner *outliner, EntityKind kind, const char *name, CX
         entity->reading = reading_of(slot.from, 0);
         g_array_append_val(outliner->slots, slot);
     }
-    Pending pending = {entity, type, spelling ? arena_printf(arena, "(*(%s *)0)", spelling) : NULL};
+    Pending pending = {entity, type, spelling ? JOIN(arena, "(*(", spelling, " *)0)") : NULL};
 
     g_hash_table_insert(outliner->by_name, (void *)key, entity);
     g_array_append_val(outliner->queue, pending);
@@ -184,15 +184,15 @@ static void reach_definition(Outliner *outliner, CXType type, Way way)
     else if (way.object != NULL)
         add_use(arena,
                 provide(outliner, ENTITY_DEFINITION, way.label, cursor, type,
-                        arena_printf(arena, "__typeof__(%s)", way.object)),
+                        JOIN(arena, "__typeof__(", way.object, ")")),
                 way);
 }
 
 static Way to_element(Arena *arena, Way way)
 {
     if (way.object != NULL) {
-        way.object = arena_printf(arena, "%s[0]", way.object);
-        way.label = arena_printf(arena, "%s[0]", way.label);
+        way.object = JOIN(arena, way.object, "[0]");
+        way.label = JOIN(arena, way.label, "[0]");
     }
     return way;
 }
@@ -280,7 +280,7 @@ static enum CXVisitorResult add_field(CXCursor field, CXClientData data)
                         clang_Cursor_isAnonymousRecordDecl(clang_getTypeDeclaration(type));
     const char *name = is_anonymous ? "" : take_string(arena, clang_getCursorSpelling(field));
     fields.offset_bits += (uint64_t)clang_Cursor_getOffsetOfField(field);
-    OutlineMember member = {arena_printf(arena, "%s%s", fields.prefix, name), MEMBER_PLAIN,
+    OutlineMember member = {JOIN(arena, fields.prefix, name), MEMBER_PLAIN,
                             reading_of(type, fields.offset_bits)};
     const char *path = member.path;
 
@@ -296,15 +296,15 @@ static enum CXVisitorResult add_field(CXCursor field, CXClientData data)
     }
     for (; type.kind == CXType_ConstantArray && clang_getArraySize(type) > 0;
          type = undressed(clang_getArrayElementType(type)))
-        path = arena_printf(arena, "%s[0]", path);
+        path = JOIN(arena, path, "[0]");
     /* The members of a type with no name count as those of its container. */
     if (type.kind == CXType_Record && is_untagged(arena, type)) {
-        fields.prefix = *name != '\0' ? arena_printf(arena, "%s.", path) : path;
+        fields.prefix = *name != '\0' ? JOIN(arena, path, ".") : path;
         clang_Type_visitFields(type, add_field, &fields);
     } else if (!is_untagged(arena, type)) {
         reach(fields.outliner, type,
-              (Way){entity, true, arena_printf(arena, "%s.%s", fields.record->object, path),
-                    arena_printf(arena, "%s.%s", entity->location.name, path)});
+              (Way){entity, true, JOIN(arena, fields.record->object, ".", path),
+                    JOIN(arena, entity->location.name, ".", path)});
     }
     return CXVisit_Continue;
 }

@@ -11,9 +11,12 @@ static void emit_functions(GString *out, Layouts *layouts, const Variant *varian
     const Placement *placement = abi_place(arena, layouts, variant, subject->signature);
     Slot *slots = ARENA_NEW(arena, Slot, placement->value_count);
 
-    for (unsigned i = 0; i < placement->value_count; i++)
-        slots[i] = (Slot){arena_printf(arena, "crosscall_in+%" PRIu64, subject->values[i].slot),
-                          arena_printf(arena, "crosscall_out+%" PRIu64, subject->values[i].slot)};
+    for (unsigned i = 0; i < placement->value_count; i++) {
+        const char *offset = arena_number(arena, subject->values[i].slot);
+
+        slots[i] =
+            (Slot){JOIN(arena, "crosscall_in+", offset), JOIN(arena, "crosscall_out+", offset)};
+    }
     if (placement->silence != NULL) {
         emit(out, ".set .Lcaller%u, 0", index);
         emit(out, ".set .Lcallee%u, crosscall_guard", index); /* any address: it is never called */

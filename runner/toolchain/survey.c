@@ -39,6 +39,8 @@ static void emit_constant(GString *out, const Survey *survey, const bool *includ
     g_autoptr(GString) members = g_string_new(NULL), words = g_string_new(NULL),
                        records = g_string_new(NULL);
     const char *offset_of = survey->is_gnu ? "__builtin_offsetof(" : "offsetof(";
+    /* Where this is size_t, no number needs a conversion, which is a twentieth of the cost. */
+    const char *word = survey->is_gnu ? "__UINT64_TYPE__" : "unsigned long long";
     const char *number = arena_number(arena, first),
                *name = JOIN(arena, "crosscall_", CASE_MARK, number);
     unsigned count = 0;
@@ -70,10 +72,10 @@ static void emit_constant(GString *out, const Survey *survey, const bool *includ
         g_string_append_printf(
             out,
             "#line 1 \"" CASE_MARK
-            "%s\"\nconst struct %s {unsigned long long crosscall_words[%u];%s} %s = {{" G_STRINGIFY(
+            "%s\"\nconst struct %s {%s crosscall_words[%u];%s} %s = {{" G_STRINGIFY(
                 MARK) ",%s%s}%s};\n",
-            number, name, HEAD_WORDS + ITEM_WORDS * count, members->str, name, number, words->str,
-            records->str);
+            number, name, word, HEAD_WORDS + ITEM_WORDS * count, members->str, name, number,
+            words->str, records->str);
 }
 
 void survey_emit(GString *out, const bool *includes, const void *context)
