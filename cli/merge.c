@@ -63,18 +63,12 @@ static Run *load_shard(Arena *arena, const char *folder, GError **error)
     return run;
 }
 
-static bool holds(Arena *arena, const char *path, const char *text)
-{
-    return g_strcmp0(read_text(arena, path, NULL), text) == 0;
-}
-
-/* Its plain files. Shards share most of their corpus, which is written only once. */
+/* Its plain files. */
 static bool copy_folder(const char *shard, const char *name, const Store *store, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(GArray) files = g_array_new(TRUE, FALSE, sizeof(NamedText));
-    const char *from = arena_printf(arena, "%s/%s", shard, name),
-               *to = store_path(arena, store, name);
+    const char *from = arena_printf(arena, "%s/%s", shard, name);
 
     for (const char *const *each = list_folder(arena, from); *each != NULL; each++) {
         const char *path = arena_printf(arena, "%s/%s", from, *each);
@@ -86,8 +80,7 @@ static bool copy_folder(const char *shard, const char *name, const Store *store,
 
         if (file.text == NULL)
             return false;
-        if (!holds(arena, arena_printf(arena, "%s/%s", to, *each), file.text))
-            g_array_append_val(files, file);
+        g_array_append_val(files, file);
     }
     return files->len == 0 ||
            store_write_folder(store, name, (const NamedText *)(void *)files->data, error);

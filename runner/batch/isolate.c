@@ -1,7 +1,5 @@
 #include "runner/batch/isolate.h"
 
-#include <string.h>
-
 #define SHARED_NAMES "*" CASE_MARK "*"
 
 /* Links the inputs into one object, and has objcopy edit its symbols. */
@@ -17,8 +15,7 @@ static bool join(const Platform *platform, Arena *arena, const char *job, const 
     if (!host_run_tool(platform->host, arena, words_argv(link), job, &child, error) ||
         !host_run_tool(platform->host, arena, words_argv(find), job, &child, error))
         return false;
-    g_ptr_array_insert(
-        edits, 0, (void *)arena_printf(arena, "%.*s", (int)strcspn(child.out, "\n"), child.out));
+    g_ptr_array_insert(edits, 0, (void *)first_line_of(arena, child.out));
     return host_run_tool(platform->host, arena, words_argv(WORDS_ADD(edits, joined)), job, &child,
                          error);
 }
