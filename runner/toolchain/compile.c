@@ -113,7 +113,7 @@ static Compilation judge_failure(Arena *arena, const Family *family, const Child
     /* The first is the traditional form, after which a driver's own "error:" says nothing. */
     const char *complaint = find_message(
         arena, log,
-        ARGV(", line [0-9]+: (?!warning)(.*)", "error: (.*)", "(sorry, .*)", "(\\S.*)"));
+        ARGV(", line [0-9]+: (?!warning)(.*)", "[Ee]rror: (.*)", "(sorry, .*)", "(\\S.*)"));
 
     if (complaint == NULL)
         return (Compilation){COMPILE_REJECTED, child_ending(arena, child), log};
