@@ -41,13 +41,18 @@ static const char *in_buffer(Writer *writer, const char *type, const char *buffe
     return name;
 }
 
-static bool is_plain_scalar(const Type *type)
+static bool is_ordinary(const Type *type)
 {
-    return type->kind == TYPE_SCALAR && !(type->features & ~ORDINARY_FEATURES);
+    return !(type->features & ~ORDINARY_FEATURES);
 }
 
-/* A plain scalar is moved by one instruction whatever an optimiser does, and a volatile one spares
- * it the search for another way. */
+static bool is_plain_scalar(const Type *type)
+{
+    return type->kind == TYPE_SCALAR && is_ordinary(type);
+}
+
+/* An optimiser finds no better way to fetch an ordinary value or to store a plain scalar, and on a
+ * volatile object it does not spend time looking. */
 static const char *settled(const Writer *writer, const char *type)
 {
     return writer->part->is_optimized && writer->part->syntax == SYNTAX_GNU
@@ -84,13 +89,14 @@ static CallText prepare_call(Writer *writer, const ScriptCase *subject)
     for (unsigned i = 0; i < signature->value_count; i++) {
         const ScriptValue *value = &subject->values[i];
         const Narrow *narrow = operands[i].narrow = &value->narrow;
-        const char *type = printer_type(writer->printer, signature->values[i].type);
+        const Type *type = signature->values[i].type;
+        const char *name = printer_type(writer->printer, type);
 
-        if (is_plain_scalar(signature->values[i].type))
-            type = settled(writer, type);
         if (value->type != 0) {
-            operands[i].sent = in_buffer(writer, type, "in", value->slot);
-            operands[i].received = in_buffer(writer, type, "out", value->slot);
+            operands[i].sent = in_buffer(writer, is_ordinary(type) ? settled(writer, name) : name,
+                                         "in", value->slot);
+            operands[i].received = in_buffer(
+                writer, is_plain_scalar(type) ? settled(writer, name) : name, "out", value->slot);
         }
         if (narrow->narrowing != NARROW_NONE) {
             operands[i].wide_sent = in_buffer(writer, narrow->wide_type, "in", value->wide_slot);
