@@ -18,11 +18,6 @@ static void build_helper(const char *imaginary)
     run_shell(X86_GCC " -c mine.c && ar rc mine.a mine.o");
 }
 
-static Ran run_reproducer(const json_t *finding)
-{
-    return run_program(ARGV(finding_file(finding, "repro.sh")));
-}
-
 TEST(results_are_those_of_the_standard)
 {
     static const char *const CASES[][2] = {
@@ -134,9 +129,9 @@ TEST(a_wrong_helper_is_blamed_on_its_side_alone)
     assert_string_equal(member(finding, "at_fault"), "[\"bad\"]");
     assert_contains(member(finding, "title"), "bad gives a wrong result");
     assert_contains(member(finding, "rule"), "C11 6.5.5");
-    assert_contains(run_reproducer(finding).out, "expected (0, 2), received");
+    assert_contains(run_reproducer(finding, NULL).out, "expected (0, 2), received");
     build_helper("a * d + b * c");
-    assert_string_equal(run_reproducer(finding).out, "agree\n");
+    assert_string_equal(run_reproducer(finding, NULL).out, "agree\n");
 }
 
 /* The helper is wrong only for infinities, on which just one of these sides makes a promise. */
@@ -153,7 +148,7 @@ TEST(infinities_are_expected_by_the_last_range_flag)
     assert_string_equal(member(finding, "at_fault"), "[\"full\"]");
     assert_contains(member(finding, "declaration"), "inf");
     assert_contains(member(finding, "rule"), "C11 G.5.1");
-    assert_contains(run_reproducer(finding).out, "expected an infinity");
+    assert_contains(run_reproducer(finding, NULL).out, "expected an infinity");
 }
 
 TEST(compiler_rt_14_is_wrong_for_complex_float128)
@@ -173,7 +168,7 @@ TEST(compiler_rt_14_is_wrong_for_complex_float128)
     assert_string_equal(member(finding, "at_fault"), "[\"rt\"]");
     assert_string_equal(member(finding, "title"),
                         "rt gives a wrong result in a call with complex __float128");
-    assert_int_equal(run_reproducer(finding).status, 1);
+    assert_int_equal(run_reproducer(finding, NULL).status, 1);
 }
 
 TEST(what_a_side_cannot_be_asked_is_skipped_with_the_reason)

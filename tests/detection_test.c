@@ -29,8 +29,7 @@ static void expect_caught(const char *target, const char *gcc, const char *flag,
         assert_true(has_pair(finding, "plain", "odd") || has_pair(finding, "odd", "plain") ||
                     has_pair(finding, "odd", "engine"));
         assert_string_equal(member(finding, "at_fault"), "[\"odd\"]");
-        assert_int_equal(
-            run_program(ARGV(format("out/findings/%s/repro.sh", member(finding, "id")))).status, 1);
+        assert_int_equal(run_reproducer(finding, NULL).status, 1);
     }
 }
 

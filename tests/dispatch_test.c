@@ -36,11 +36,6 @@ static void write_faulty(const char *compiler, const char *edit)
                                 run_shell("printf %s \"$PWD\""), edit, compiler));
 }
 
-static Ran run_reproducer(const json_t *finding, const char *setting)
-{
-    return run_program(ARGV("env", setting, finding_file(finding, "repro.sh")));
-}
-
 TEST(cases_and_their_simpler_forms_read_back_as_printed)
 {
     for (unsigned i = 0; i < 100; i++) {

@@ -5,20 +5,13 @@
 #define SPLIT "void f(long a0, long a1, long a2, long a3, long a4, __int128 a5);"
 #define GCC_AND(other) "-c", ("gcc=" X86_GCC " -O2"), "-c", (other)
 
-static int run_reproducer(const json_t *finding, const char *setting)
-{
-    return run_program(
-               ARGV("env", setting, format("out/findings/%s/repro.sh", member(finding, "id"))))
-        .status;
-}
-
 TEST(a_finding_shows_places_rule_and_neighbour)
 {
     Ran ran = CHECK("float big(double x, int a, char *b, struct { int n; } c, short d, long e, "
                     "unsigned __int128 v, float y);",
                     "x86_64", GCC_AND("clang-14 -O2"));
     json_t *finding = only_finding(ran);
-    const char *markdown = read_file(format("out/findings/%s/report.md", member(finding, "id")));
+    const char *markdown = read_file(finding_file(finding, "report.md"));
 
     assert_string_equal(member(finding, "declaration"), SPLIT);
     assert_string_equal(member(finding, "functions"), "[\"big\"]");
@@ -37,9 +30,9 @@ TEST(the_reproducer_suits_git_bisect)
 {
     json_t *finding = only_finding(CHECK(SPLIT, "x86_64", GCC_AND("clang-14 -O2")));
 
-    assert_int_equal(run_reproducer(finding, "CALLEE_CC="), 1);
-    assert_int_equal(run_reproducer(finding, "CALLEE_CC=clang-22 -O2"), 0);
-    assert_int_equal(run_reproducer(finding, "CALLEE_CC=false"), 125);
+    assert_int_equal(run_reproducer(finding, "CALLEE_CC=").status, 1);
+    assert_int_equal(run_reproducer(finding, "CALLEE_CC=clang-22 -O2").status, 0);
+    assert_int_equal(run_reproducer(finding, "CALLEE_CC=false").status, 125);
 }
 
 TEST(the_forms_of_one_cause_are_one_finding)
@@ -93,9 +86,9 @@ TEST(the_engine_alone_can_disagree)
 {
     json_t *finding = only_finding(CHECK(SPLIT, "x86_64", "-c", "clang-14"));
 
-    assert_contains(read_file(format("out/findings/%s/engine.s", member(finding, "id"))), "got_a5");
-    assert_int_equal(run_reproducer(finding, "CALLER_CC="), 1);
-    assert_int_equal(run_reproducer(finding, "CALLER_CC=clang-22"), 0);
+    assert_contains(read_file(finding_file(finding, "engine.s")), "got_a5");
+    assert_int_equal(run_reproducer(finding, "CALLER_CC=").status, 1);
+    assert_int_equal(run_reproducer(finding, "CALLER_CC=clang-22").status, 0);
 }
 
 TEST(where_the_abi_is_silent_there_are_camps)
@@ -139,8 +132,9 @@ TEST(a_layout_finding_shows_the_numbers)
                 has_pair(finding, "clang-22", "clang-14"));
     assert_contains(member(finding, "table"),
                     "{\"label\":\"clang-14\",\"cells\":[\"16\",\"8\"],\"note\":\"differs\"}");
-    assert_int_equal(run_reproducer(finding, "CALLER_CC="), 1);
-    assert_int_equal(run_reproducer(finding, "CALLER_CC=clang-22 --target=aarch64-linux-gnu"), 0);
+    assert_int_equal(run_reproducer(finding, "CALLER_CC=").status, 1);
+    assert_int_equal(
+        run_reproducer(finding, "CALLER_CC=clang-22 --target=aarch64-linux-gnu").status, 0);
 }
 
 TEST(one_cause_has_one_id_whatever_shows_it)
@@ -185,8 +179,9 @@ TEST(a_real_compiler_crash_is_reduced)
 
     assert_contains(member(finding, "declaration"), "f(void);");
     assert_string_equal(member(finding, "functions"), "[\"f\",\"g\"]");
-    assert_int_equal(run_reproducer(finding, "CALLER_CC="), 1);
-    assert_int_equal(run_reproducer(finding, "CALLER_CC=clang-22 --target=aarch64-linux-gnu"), 0);
+    assert_int_equal(run_reproducer(finding, "CALLER_CC=").status, 1);
+    assert_int_equal(
+        run_reproducer(finding, "CALLER_CC=clang-22 --target=aarch64-linux-gnu").status, 0);
 }
 
 TEST(crashes_that_differ_only_in_their_operands_are_one)
@@ -203,7 +198,7 @@ TEST(a_reproducer_does_not_pass_by_luck)
                     "crosscall_varargs_f(V);",
                     "aarch64", "-c", ARM_GCC " -O1");
 
-    assert_int_equal(run_reproducer(only_finding(ran), "RUN="), 1);
+    assert_int_equal(run_reproducer(only_finding(ran), "RUN=").status, 1);
 }
 
 TEST(a_seed_gives_the_same_findings_with_any_jobs)
@@ -222,7 +217,7 @@ TEST(a_seed_gives_the_same_findings_with_any_jobs)
 
             ids[i] =
                 format("%s %s*%s", ids[i], member(finding, "id"), member(finding, "occurrences"));
-            assert_int_equal(run_reproducer(finding, "RUN="), 1);
+            assert_int_equal(run_reproducer(finding, "RUN=").status, 1);
         }
     }
     assert_string_equal(ids[0], ids[1]);
@@ -262,7 +257,7 @@ TEST(a_reproducer_finds_a_plain_name_in_a_folder_of_any_encoding)
         run_program(ARGV("env", "-C", "caf\xe9", CROSSCALL_PROGRAM, "check", "../input.h",
                          "--target", "x86_64", "-c", (X86_GCC " @flags"), "--out", "../out")));
 
-    assert_int_equal(run_reproducer(finding, "RUN="), 1);
+    assert_int_equal(run_reproducer(finding, "RUN=").status, 1);
 }
 
 TEST(a_reduction_does_not_slide_into_another_cause)

@@ -51,7 +51,7 @@ static const char *in_each_form(const char *result, const char *parameters)
 
 static void expect_reproduced(const json_t *finding)
 {
-    const char *script = format("out/findings/%s/repro.sh", member(finding, "id"));
+    const char *script = finding_file(finding, "repro.sh");
 
     assert_status(run_program(ARGV(script)), 1);
     assert_status(run_program(ARGV("env", "CALLER_CC=" X86_GCC " -O2", script)), 0);
@@ -121,7 +121,7 @@ TEST(gccs_misaligned_tail_call_is_found_and_observed)
     assert_string_equal(member(finding, "functions"), "[\"tail\"]");
     assert_contains(member(finding, "pairs"), "the stack was misaligned");
     assert_contains(ran.out, "stack+0");
-    assert_status(run_program(ARGV(format("out/findings/%s/repro.sh", member(finding, "id")))), 1);
+    assert_status(run_reproducer(finding, NULL), 1);
 }
 
 TEST(a_cause_that_needs_no_form_is_one_finding_without_one)

@@ -15,15 +15,10 @@ static const char EVERY_KIND[] =
     "__int128 wide(long double, _Complex long double, __int128);\n"
     "_Complex float complexes(_Complex float, _Complex double);\n";
 
-static const char *file_of(const json_t *finding, const char *name)
-{
-    return format("out/findings/%s/%s", member(finding, "id"), name);
-}
-
 /* Its script fails as it should, and nothing has left a module's file behind. */
 static void expect_reproduced(const json_t *finding)
 {
-    Ran ran = run_program(ARGV("/bin/sh", file_of(finding, "repro.sh")));
+    Ran ran = run_reproducer(finding, NULL);
 
     assert_status(ran, 1);
     assert_contains(ran.out, "disagree");

@@ -28,8 +28,7 @@ TEST(a_type_behind_a_pointer_is_named_with_its_functions)
     assert_contains(ran.out, "input.h:6: struct event\n    input.h:8: post\n");
     assert_contains(read_file("out/junit.xml"), "input.h:6: struct event");
     assert_contains(read_file("out/summary.md"), "input.h:6: struct event");
-    assert_contains(read_file(format("out/findings/%s/report.md", member(finding, "id"))),
-                    "input.h:9: drain");
+    assert_contains(read_file(finding_file(finding, "report.md")), "input.h:9: drain");
 }
 
 TEST(a_wider_time_t_is_reported_in_the_users_struct)
@@ -217,8 +216,7 @@ TEST(a_reproducer_compiles_the_header_itself)
                     "x86_64", "-Ilib", "-DWIDE=0", "-c", OLD, "-c", WIDE);
 
     for (unsigned i = 0; i < 2; i++) {
-        const char *script =
-            format("out/findings/%s/repro.sh", member(json_array_get(ran.findings, i), "id"));
+        const char *script = finding_file(json_array_get(ran.findings, i), "repro.sh");
 
         assert_status(run_program(ARGV(script)), 1);
         assert_status(run_program(ARGV("env", "CALLEE_CC=" X86_GCC " -Ilib", script)), 0);

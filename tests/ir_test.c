@@ -85,7 +85,7 @@ TEST(the_default_sides_blame_a_crash_on_the_selector_that_has_it)
     assert_contains(member(finding, "declaration"), "double %a7, <3 x float> %a8)");
     assert_contains(member(finding, "at_fault"), "/SelectionDAG");
     assert_null(strstr(member(finding, "at_fault"), "ISel"));
-    assert_int_equal(run_program(ARGV(finding_file(finding, "repro.sh"))).status, 1);
+    assert_int_equal(run_reproducer(finding, NULL).status, 1);
 }
 
 TEST(versions_agree_on_odd_types_and_differ_on_half)

@@ -12,13 +12,6 @@ static const char EVERY_KIND[] =
     "float variadic(int, ...); void crosscall_varargs_variadic(double, struct nest, long);\n"
     "void nothing(void);\n";
 
-static int run_reproducer(const json_t *finding, const char *setting)
-{
-    return run_program(
-               ARGV("env", setting, format("out/findings/%s/repro.sh", member(finding, "id"))))
-        .status;
-}
-
 TEST(libffi_agrees_with_gcc_and_skips_what_it_cannot_describe)
 {
     Ran ran = CHECK(EVERY_KIND, "x86_64", "-c", X86_GCC, "-c", "libffi");
@@ -42,9 +35,8 @@ TEST(ffi_call_is_blamed_for_its_wrong_argument)
     assert_string_equal(member(finding, "at_fault"), "[\"libffi\"]");
     assert_true(has_pair(finding, "libffi", X86_GCC));
     assert_false(has_pair(finding, X86_GCC, "libffi"));
-    assert_contains(read_file(format("out/findings/%s/caller.c", member(finding, "id"))),
-                    "ffi_call(");
-    assert_int_equal(run_reproducer(finding, "CALLER_CC="), 1);
+    assert_contains(read_file(finding_file(finding, "caller.c")), "ffi_call(");
+    assert_int_equal(run_reproducer(finding, "CALLER_CC=").status, 1);
 }
 
 TEST(a_reproducer_has_a_closure_as_its_callee)
@@ -53,10 +45,9 @@ TEST(a_reproducer_has_a_closure_as_its_callee)
                     "-c", "libffi");
     json_t *finding = only_finding(ran);
 
-    assert_contains(read_file(format("out/findings/%s/callee.c", member(finding, "id"))),
-                    "ffi_prep_closure_loc(");
-    assert_int_equal(run_reproducer(finding, "CALLER_CC="), 1);
-    assert_int_equal(run_reproducer(finding, "CALLER_CC=" X86_GCC), 0);
+    assert_contains(read_file(finding_file(finding, "callee.c")), "ffi_prep_closure_loc(");
+    assert_int_equal(run_reproducer(finding, "CALLER_CC=").status, 1);
+    assert_int_equal(run_reproducer(finding, "CALLER_CC=" X86_GCC).status, 0);
 }
 
 /* No libffi for s390x is installed, so C that keeps the integer narrow stands in for the closure.
@@ -93,8 +84,8 @@ TEST(the_layout_is_libffis_own)
 
     assert_string_equal(member(finding, "kind"), "layout");
     assert_string_equal(member(finding, "at_fault"), "[\"mine\"]");
-    assert_int_equal(run_reproducer(finding, "CALLEE_CC="), 1);
-    assert_int_equal(run_reproducer(finding, "CALLEE_CC=" X86_GCC), 0);
+    assert_int_equal(run_reproducer(finding, "CALLEE_CC=").status, 1);
+    assert_int_equal(run_reproducer(finding, "CALLEE_CC=" X86_GCC).status, 0);
 }
 
 TEST(a_refusal_is_a_finding)
@@ -105,9 +96,7 @@ TEST(a_refusal_is_a_finding)
 
     assert_string_equal(member(finding, "functions"), "[\"v\"]");
     assert_string_equal(member(finding, "at_fault"), "[\"mine\"]");
-    assert_contains(
-        run_program(ARGV(format("out/findings/%s/repro.sh", member(finding, "id")))).err,
-        "libffi refuses the call");
+    assert_contains(run_reproducer(finding, NULL).err, "libffi refuses the call");
 }
 
 TEST(a_library_that_does_not_fit_is_an_error)

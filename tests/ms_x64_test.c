@@ -134,8 +134,7 @@ TEST(a_float128_in_a_register_is_blamed_and_reproduced)
     assert_contains(member(finding, "rule"), "is passed as one pointer");
     assert_contains(member(finding, "declaration"), MS "void f(__float128");
     assert_contains(ran.out, "[rcx]");
-    assert_status(
-        run_program(ARGV("sh", format("out/findings/%s/repro.sh", member(finding, "id")))), 1);
+    assert_status(run_reproducer(finding, NULL), 1);
 }
 
 /* With a compiler that first edits its source by this sed script. */

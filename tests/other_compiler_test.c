@@ -28,8 +28,7 @@ TEST(pcc_is_blamed_for_its_fault_alone)
         assert_string_equal(member(ran.report, "skipped"), "[]");
         assert_string_equal(member(finding, "functions"), "[\"f\"]");
         assert_string_equal(member(finding, "at_fault"), "[\"me\"]");
-        assert_int_equal(
-            run_program(ARGV(format("out/findings/%s/repro.sh", member(finding, "id")))).status, 1);
+        assert_int_equal(run_reproducer(finding, NULL).status, 1);
         run_shell("rm -r out");
     }
 }
@@ -124,8 +123,7 @@ static void assert_crash_reproduces(Ran ran)
 
     assert_string_equal(member(finding, "kind"), "compiler-crash");
     assert_string_equal(member(finding, "at_fault"), "[\"me\"]");
-    assert_int_equal(
-        run_program(ARGV(format("out/findings/%s/repro.sh", member(finding, "id")))).status, 1);
+    assert_int_equal(run_reproducer(finding, NULL).status, 1);
 }
 
 TEST(bad_assembly_counts_against_its_side_alone)

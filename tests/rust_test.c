@@ -15,13 +15,6 @@ static const char EVERY_KIND[] =
     "void fixed(long, double); void variadic(long, ...); void "
     "crosscall_varargs_variadic(double);\n";
 
-static int run_reproducer(const json_t *finding, const char *setting)
-{
-    return run_program(
-               ARGV("env", setting, format("out/findings/%s/repro.sh", member(finding, "id"))))
-        .status;
-}
-
 TEST(rustc_agrees_with_gcc_on_all_that_rust_can_say)
 {
     Ran ran = CHECK(EVERY_KIND, "x86_64", "-c", X86_GCC, "-c", "rustc", "-c", "rustc -O");
@@ -71,10 +64,9 @@ TEST(a_wrong_variadic_call_is_blamed_and_reproduced_in_rust)
     assert_string_equal(member(finding, "at_fault"), "[\"r\"]");
     assert_true(has_pair(finding, "r", "engine"));
     assert_false(has_pair(finding, "engine", "r"));
-    assert_contains(read_file(format("out/findings/%s/caller.rs", member(finding, "id"))),
-                    "fn callee(a0: c_long, ...);");
-    assert_int_equal(run_reproducer(finding, "CALLER_CC="), 1);
-    assert_int_equal(run_reproducer(finding, "CALLER_CC=rustc"), 0);
+    assert_contains(read_file(finding_file(finding, "caller.rs")), "fn callee(a0: c_long, ...);");
+    assert_int_equal(run_reproducer(finding, "CALLER_CC=").status, 1);
+    assert_int_equal(run_reproducer(finding, "CALLER_CC=rustc").status, 0);
 }
 
 TEST(a_wrong_layout_is_blamed_and_reproduced_in_rust)
@@ -86,8 +78,8 @@ TEST(a_wrong_layout_is_blamed_and_reproduced_in_rust)
 
     assert_string_equal(member(finding, "kind"), "layout");
     assert_string_equal(member(finding, "at_fault"), "[\"r\"]");
-    assert_int_equal(run_reproducer(finding, "CALLEE_CC="), 1);
-    assert_int_equal(run_reproducer(finding, "CALLEE_CC=rustc"), 0);
+    assert_int_equal(run_reproducer(finding, "CALLEE_CC=").status, 1);
+    assert_int_equal(run_reproducer(finding, "CALLEE_CC=rustc").status, 0);
 }
 
 TEST(a_side_with_no_callee_has_one_row)

@@ -42,7 +42,7 @@ static const char *tested(Ran ran, const char *caller, const char *callee)
 
 static const char *repro_path(const json_t *finding)
 {
-    return format("out/findings/%s/repro.sh", member(finding, "id"));
+    return finding_file(finding, "repro.sh");
 }
 
 TEST(a_fallback_is_no_pass_and_spoils_no_other_case)

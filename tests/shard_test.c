@@ -208,8 +208,7 @@ TEST(a_killed_shard_keeps_its_findings)
 
     assert_status(merged, 1);
     assert_string_equal(member(merged.report, "error"), "killed: the run did not end");
-    assert_true(file_exists(
-        format("out/findings/%s/repro.sh", member(json_array_get(merged.findings, 0), "id"))));
+    assert_true(file_exists(finding_file(json_array_get(merged.findings, 0), "repro.sh")));
     expect_included("killed/corpus", "out/corpus");
 }
 

@@ -15,11 +15,6 @@ static const char *checks_of(Ran ran)
     return member(json_array_get(json_object_get(target, "sides"), 0), "checks");
 }
 
-static Ran reproduce(const json_t *finding)
-{
-    return run_program(ARGV("sh", format("out/findings/%s/repro.sh", member(finding, "id"))));
-}
-
 /* With no tools but those in the test's own folder. */
 static Ran check_with_own_tools(const char *text)
 {
@@ -53,8 +48,8 @@ TEST(an_invalid_module_does_not_hide_its_wrong_values)
     assert_contains(member(invalid, "pairs"), MISTYPED);
     assert_contains(member(invalid, "declaration"), "void f(T1 a0);");
     assert_contains(member(wrong, "declaration"), "struct { long a; }");
-    assert_contains(reproduce(invalid).err, "OpConstantFunctionPointerINTEL");
-    assert_contains(reproduce(wrong).out, "disagree");
+    assert_contains(run_reproducer(invalid, NULL).err, "OpConstantFunctionPointerINTEL");
+    assert_contains(run_reproducer(wrong, NULL).out, "disagree");
 
     ran = CHECK(BY_VALUE, "spirv64", "-c", SIDE, "--baseline",
                 write_file("known.json", read_file("out/report.json")));
@@ -76,7 +71,7 @@ TEST(tools_that_are_missing_or_too_old_raise_no_alarm)
 
     ran = check_with_own_tools(BY_VALUE);
     assert_contains(member(only_finding(ran), "pairs"), MISTYPED);
-    assert_status(reproduce(only_finding(ran)), 1);
+    assert_status(run_reproducer(only_finding(ran), NULL), 1);
 
     ran = run_program(ARGV("env", "CROSSCALL_SPIRV_TOOLS=.", CROSSCALL_PROGRAM, "doctor",
                            "--target", "spirv64", "-c", SIDE));

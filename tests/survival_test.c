@@ -201,8 +201,7 @@ TEST(the_time_is_kept_and_what_is_unreduced_is_reported)
                          "slow=./slow", "--run", "x86_64=./run");
 
     assert_in_range(g_get_monotonic_time() - start_us, 0, (1.5 + 5) * G_USEC_PER_SEC);
-    assert_true(file_exists(format("out/findings/%s/signature.h",
-                                   member(finding_with(ran, "reduced", "false"), "id"))));
+    assert_true(file_exists(finding_file(finding_with(ran, "reduced", "false"), "signature.h")));
 }
 
 static Ran check_under_env(const char *option, const char *mischief)

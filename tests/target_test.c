@@ -70,7 +70,7 @@ TEST(a_mismatch_is_reduced_and_reproduced_without_blame)
     assert_contains(member(finding, "declaration"), "f(void)");
     assert_string_equal(member(finding, "at_fault"), "[]");
     assert_string_equal(member(finding, "rule"), "null");
-    ran = run_program(ARGV("sh", format("out/findings/%s/repro.sh", member(finding, "id"))));
+    ran = run_reproducer(finding, NULL);
     assert_status(ran, 1);
 }
 
@@ -129,7 +129,7 @@ TEST(a_fault_at_one_phase_of_an_8_byte_stack_is_found_and_reproduced)
     assert_string_equal(member(ran.report, "skipped"), "[]");
     assert_string_equal(member(finding, "at_fault"), "[\"gcc\"]");
     assert_string_equal(member(finding, "reduced"), "true");
-    ran = run_program(ARGV("sh", format("out/findings/%s/repro.sh", member(finding, "id"))));
+    ran = run_reproducer(finding, NULL);
     assert_status(ran, 1);
 }
 

@@ -178,3 +178,15 @@ bool has_pair(const json_t *finding, const char *caller, const char *callee)
     return strstr(member(finding, "pairs"),
                   format("\"caller\":\"%s\",\"callee\":\"%s\"", caller, callee)) != NULL;
 }
+
+const char *finding_file(const json_t *finding, const char *name)
+{
+    return format("out/findings/%s/%s", member(finding, "id"), name);
+}
+
+Ran run_reproducer(const json_t *finding, const char *setting)
+{
+    const char *script = finding_file(finding, "repro.sh");
+
+    return run_program(setting ? ARGV("env", setting, script) : ARGV(script));
+}

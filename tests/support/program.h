@@ -64,3 +64,7 @@ json_t *only_finding(Ran ran);
 /* The first finding with this text in this member. */
 json_t *finding_with(Ran ran, const char *key, const char *part);
 bool has_pair(const json_t *finding, const char *caller, const char *callee);
+/* The path of a file in the finding's folder. */
+const char *finding_file(const json_t *finding, const char *name);
+/* Its repro.sh, with a NAME=VALUE in the environment unless `setting` is NULL. */
+Ran run_reproducer(const json_t *finding, const char *setting);

@@ -15,11 +15,6 @@ static inline void write_corpus(const Suite *suite, const char *text)
     write_file(format("out/corpus/mine%s", suite->suffix), text);
 }
 
-static inline const char *finding_file(const json_t *finding, const char *name)
-{
-    return format("out/findings/%s/%s", member(finding, "id"), name);
-}
-
 /* The first case in the text; NULL if it is refused. */
 static inline const Case *parse_case(const Suite *suite, Arena *arena, const char *text)
 {
