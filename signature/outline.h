@@ -62,3 +62,7 @@ typedef struct {
     unsigned count;
     bool is_joint; /* the files of -include are the user's as much as `path` is */
 } Outline;
+
+/* The names of the functions that reach a type, in the header's order. The caller frees the array.
+ */
+GPtrArray *functions_reaching(const Outline *outline, const Entity *type, bool by_value);

@@ -1,48 +1,11 @@
 #include "runner/toolchain/measure.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "runner/toolchain/sift.h"
 #include "signature/print.h"
 
-#define ALL_FILES G_MAXUINT
-
 enum { ITEMS_PER_CONSTANT = 256 };
-
-/* The source lies in another folder than ours. What is no file here is a standard header. */
-static void emit_include(GString *out, const char *path)
-{
-    g_autofree char *folder = g_get_current_dir();
-    bool is_here = !g_path_is_absolute(path) && g_file_test(path, G_FILE_TEST_EXISTS);
-
-    g_string_append_printf(out, "#include \"%s%s%s\"\n", is_here ? folder : "", is_here ? "/" : "",
-                           path);
-}
-
-/* In the order in which they are included. */
-static Words *files_of(const Outline *outline)
-{
-    Words *files = words_new(ARGV(NULL));
-
-    for (const char *const *flag = outline->flags; *flag != NULL; flag++)
-        if (g_str_has_prefix(*flag, "-include"))
-            WORDS_ADD(files, *flag + strlen("-include"));
-    return WORDS_ADD(files, outline->path);
-}
-
-static bool is_rejected(const Measures *measures, const char *path)
-{
-    for (const Rejection *file = measures->rejections; file != NULL; file = file->next) {
-        /* libclang has its own way to spell a path. */
-        g_autofree char *one = g_canonicalize_filename(path, NULL),
-                        *other = g_canonicalize_filename(file->path, NULL);
-
-        if (g_str_equal(one, other))
-            return true;
-    }
-    return false;
-}
 
 static void add_rejection(Arena *arena, Measures *measures, const char *path, const char *reason)
 {
@@ -51,29 +14,6 @@ static void add_rejection(Arena *arena, Measures *measures, const char *path, co
     while (*end != NULL)
         end = &(*end)->next;
     *end = ARENA_DUP(arena, Rejection, (&(Rejection){path, reason}), 1);
-}
-
-/* Includes the first `count` files, but for those that the side rejects. -D goes into the source,
- * so that it also reaches a command that is run as written, and yields to the side's own. */
-static const char *preamble_of(Arena *arena, const Outline *outline, const Measures *measures,
-                               unsigned count)
-{
-    g_autoptr(GString) text = g_string_new(NULL);
-    g_autoptr(Words) files = files_of(outline);
-
-    for (const char *const *flag = outline->flags; *flag != NULL; flag++) {
-        if (!g_str_has_prefix(*flag, "-D"))
-            continue;
-        const char *macro = *flag + strlen("-D"), *value = strchr(macro, '=');
-
-        g_string_append_printf(text, "#ifndef %.*s\n#define %.*s %s\n#endif\n",
-                               (int)strcspn(macro, "=("), macro, (int)strcspn(macro, "="), macro,
-                               value ? value + 1 : "1");
-    }
-    for (unsigned i = 0; i < MIN(count, files->len); i++)
-        if (!is_rejected(measures, files->pdata[i]))
-            emit_include(text, files->pdata[i]);
-    return arena_strdup(arena, text->str);
 }
 
 Side side_for_header(Arena *arena, const Side *side, const Outline *outline)
@@ -91,8 +31,7 @@ Side side_for_header(Arena *arena, const Side *side, const Outline *outline)
     return amended;
 }
 
-/* The two operators differ on some scalars and vectors, so all sides must use the same one. */
-static const char *align_operator(const Platform *platform)
+const char *align_operator(const Platform *platform)
 {
     for (unsigned i = 0; i < platform->compiler_count; i++)
         if (platform->sides[i].family == &UNKNOWN_FAMILY)
@@ -137,13 +76,13 @@ static bool try_preamble(const Sift *sift, Compilation *compilation, GError **er
 static bool drop_files(const Sift *sift, Survey *survey, Measures *measures, GError **error)
 {
     const Outline *outline = survey->header;
-    g_autoptr(Words) files = files_of(outline);
+    g_autoptr(Words) files = preamble_files(outline);
 
     for (unsigned done = 0, step = files->len; done < files->len;) {
         Compilation compilation = {COMPILED};
 
         step = CLAMP(step, 1, files->len - done);
-        survey->preamble = preamble_of(sift->arena, outline, measures, done + step);
+        survey->preamble = preamble_of(sift->arena, outline, measures->rejections, done + step);
         if (!try_preamble(sift, &compilation, error))
             return false;
         if (compilation.verdict == COMPILED) {
@@ -157,12 +96,12 @@ static bool drop_files(const Sift *sift, Survey *survey, Measures *measures, GEr
                 arena_printf(sift->arena, "it rejects the header: %s", compilation.message));
         }
     }
-    survey->preamble = preamble_of(sift->arena, outline, measures, ALL_FILES);
+    survey->preamble = preamble_of(sift->arena, outline, measures->rejections, ALL_FILES);
     /* Their types need no word of their own, nor do any that were wanted only for their sake. */
-    bool is_lost = !outline->is_joint && is_rejected(measures, outline->path);
+    bool is_lost = !outline->is_joint && is_rejected(measures->rejections, outline->path);
 
     for (unsigned i = 0; i < survey->count; i++)
-        if (is_lost || is_rejected(measures, survey->items[i].type->location.file))
+        if (is_lost || is_rejected(measures->rejections, survey->items[i].type->location.file))
             sift->includes[i] = false;
     return true;
 }
@@ -250,7 +189,7 @@ static bool take_survey(const Inquiry *inquiry, const char *print, const char *c
     }
     if (items->len == 0)
         return true;
-    Survey survey = {print ? print : preamble_of(arena, outline, measures, ALL_FILES),
+    Survey survey = {print ? print : preamble_of(arena, outline, measures->rejections, ALL_FILES),
                      print ? NULL : outline,
                      inquiry->side.family->syntax == SYNTAX_GNU,
                      align_operator(platform),
@@ -373,64 +312,4 @@ void measures_confirm(const Measures *measures, const Outline *outline, Layouts 
             is_as_engine(arena, layouts, type, measures->extents[i]))
             g_hash_table_add(types, (void *)type->type);
     }
-}
-
-static const char REPRODUCER_MAIN[] =
-    "\nvoid crosscall_callee(char *text);\n\n"
-    "int main(void)\n{\n"
-    "    static char caller[256], callee[256];\n\n"
-    "    crosscall_caller(caller);\n"
-    "    crosscall_callee(callee);\n"
-    "    printf(\"caller: %s\\ncallee: %s\\n\", caller, callee);\n"
-    "    return strcmp(caller, callee) != 0;\n}\n";
-
-/* A function that puts the layout in words. */
-static void emit_description(GString *out, const char *role, const char *align_of, const char *type,
-                             const OutlineMember *member)
-{
-    g_string_append(out, "#include <stddef.h>\n#include <stdio.h>\n#include <string.h>\n");
-    /* The header may have macros of the names that we use. */
-    undefine_names(out, "text.value.bytes.i.shown.caller.callee");
-    if (member != NULL)
-        undefine_names(out, member->path);
-    g_string_append_printf(out,
-                           "\ntypedef %s crosscall_type;\n\nvoid crosscall_%s(char *text)\n{\n"
-                           "    text += sprintf(text, \"size %%lu, alignment %%lu\",\n"
-                           "                    (unsigned long)sizeof(crosscall_type),\n"
-                           "                    (unsigned long)%s(crosscall_type));\n",
-                           type, role, align_of);
-    if (member != NULL && member->form == MEMBER_BIT_FIELD)
-        g_string_append_printf(
-            out,
-            "    static const crosscall_type value = {.%s = -1};\n"
-            "    const unsigned char *bytes = (const unsigned char *)&value;\n\n"
-            "    for (unsigned long i = 0, shown = 0; i < sizeof value && shown < 8; i++)\n"
-            "        if (bytes[i] != 0 && ++shown)\n"
-            "            text += sprintf(text, \", 0x%%02x at %%lu\", bytes[i], i);\n",
-            member->path);
-    else if (member != NULL)
-        g_string_append_printf(
-            out,
-            "    text += sprintf(text, \", member at %%lu\",\n"
-            "                    (unsigned long)offsetof(crosscall_type, %s));\n",
-            member->path);
-    if (member != NULL && member->form == MEMBER_PLAIN)
-        g_string_append_printf(out,
-                               "    sprintf(text, \" of size %%lu\", (unsigned "
-                               "long)sizeof(((crosscall_type *)0)->%s));\n",
-                               member->path);
-    g_string_append(out, "}\n");
-}
-
-Sources measure_reproduce(Arena *arena, const Platform *platform, const Outline *outline,
-                          const Entity *type, const OutlineMember *member, const Measures *caller,
-                          const Measures *callee)
-{
-    g_autoptr(GString) one = g_string_new(preamble_of(arena, outline, caller, ALL_FILES)),
-                       other = g_string_new(preamble_of(arena, outline, callee, ALL_FILES));
-
-    emit_description(one, "caller", align_operator(platform), type->spelling, member);
-    emit_description(other, "callee", align_operator(platform), type->spelling, member);
-    return (Sources){type->text, arena_printf(arena, "%s%s", one->str, REPRODUCER_MAIN),
-                     arena_strdup(arena, other->str)};
 }

@@ -3,15 +3,11 @@
 #pragma once
 
 #include "runner/toolchain/platform.h"
+#include "runner/toolchain/preamble.h"
 #include "runner/toolchain/survey.h"
 
 /* Whether a side lays out our print of a type, which calls use, as it does the header's own. */
 typedef enum { PRINT_UNKNOWN, PRINT_IS_TRUE, PRINT_IS_FALSE } PrintTruth;
-
-typedef struct Rejection {
-    const char *path, *reason;
-    struct Rejection *next;
-} Rejection;
 
 typedef struct {
     Rejection *rejections; /* the files that the side cannot measure at all */
@@ -29,8 +25,5 @@ void measures_confirm(const Measures *measures, const Outline *outline, Layouts 
 
 /* The side with the header's -I. */
 Side side_for_header(Arena *arena, const Side *side, const Outline *outline);
-/* A program that exits with 1 if its two files lay out the type otherwise, or `member` unless that
- * is NULL. Each file has the header as the side of its Measures took it. */
-Sources measure_reproduce(Arena *arena, const Platform *platform, const Outline *outline,
-                          const Entity *type, const OutlineMember *member, const Measures *caller,
-                          const Measures *callee);
+/* _Alignof and __alignof__ differ on some scalars and vectors, so all sides must use the same. */
+const char *align_operator(const Platform *platform);

@@ -5,6 +5,7 @@
 #include "reports/folder.h"
 #include "runner/batch/fallback.h"
 #include "runner/toolchain/compile.h"
+#include "runner/triage/reproduce_header.h"
 
 enum { PREFERENCES = 3, MAX_PAIRS_TRIED = 4, DISAGREES = 1 };
 
@@ -236,9 +237,9 @@ bool add_header_reproducer(Arena *arena, const Comparison *comparison, const Ent
     Failure failure = comparison_witness(comparison, type, &member);
     Side caller = side_for_header(arena, &platform->sides[failure.caller], comparison->outline),
          callee = side_for_header(arena, &platform->sides[failure.callee], comparison->outline);
-    Sources sources = measure_reproduce(arena, platform, comparison->outline, type, member,
-                                        &comparison->measures[failure.caller],
-                                        &comparison->measures[failure.callee]);
+    Sources sources = header_sources(arena, platform, comparison->outline, type, member,
+                                     &comparison->measures[failure.caller],
+                                     &comparison->measures[failure.callee]);
     Reproducer *reproducer = assemble(arena, platform, sources, build_of(arena, &caller, &caller),
                                       build_of(arena, &callee, &callee));
 
