@@ -95,6 +95,16 @@ TEST(what_is_not_implemented_or_expressible_is_skipped)
     assert_contains(ran.out, "flang-new-19 skipped g: union is not supported");
 }
 
+TEST(flags_that_leave_bind_c_alone_change_nothing)
+{
+    Ran ran = CHECK("enum e { E }; struct s { char c; long double l; }; void f(struct s, enum e);",
+                    "x86_64", "-c", X86_GFORTRAN " -fdefault-integer-8 -fno-align-commons", "-c",
+                    "flang-22 -fdefault-integer-8");
+
+    assert_status(ran, 0);
+    assert_string_equal(member(ran.report, "skipped"), "[]");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -104,6 +114,7 @@ int main(void)
         PROGRAM_TEST(a_result_in_the_wrong_place_is_observed),
         PROGRAM_TEST(the_layout_is_the_compilers_own),
         PROGRAM_TEST(what_is_not_implemented_or_expressible_is_skipped),
+        PROGRAM_TEST(flags_that_leave_bind_c_alone_change_nothing),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

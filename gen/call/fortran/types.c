@@ -115,7 +115,7 @@ static void store_type_facts(const Fortran *fortran, TypeId id, unsigned first)
     g_string_append_printf(out, "  facts(%u) = c_sizeof(%s)\n  facts(%u) = loc(%s) - loc(byte%u)\n",
                            first, object, first + 1, object, id);
     if (type->kind == PLAN_LONG_DOUBLE)
-        g_string_append_printf(out, "  facts(%u) = merge(10, facts(%u), digits(%s) == 64)\n",
+        g_string_append_printf(out, "  facts(%u) = merge(10_c_int, facts(%u), digits(%s) == 64)\n",
                                first + 2, first, object);
     for (unsigned i = 0; i < type->fields.count; i++)
         if (i == 0)

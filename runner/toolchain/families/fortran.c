@@ -10,6 +10,9 @@ static bool aim_gfortran(Host *host, Arena *arena, const Target *target, Side *s
     (void)host;
     (void)error;
     *serves = side_read_target(arena, target, side);
+    /* Alignments are measured in common blocks, and this flag changes nothing but those. */
+    if (g_strv_contains(side->words, "-fno-align-commons"))
+        side_add_words(arena, side, ARGV("-falign-commons"));
     return true;
 }
 
