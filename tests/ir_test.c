@@ -137,6 +137,18 @@ TEST(a_side_must_take_the_suites_language)
                  "does not compile for x86_64");
 }
 
+TEST(march_chooses_the_target)
+{
+    Ran ran = CROSSCALL("doctor", "--suite", "ir", "-c", "llc-22 -march=arm64");
+
+    assert_status(ran, 0);
+    assert_contains(ran.out, "qemu-aarch64");
+    expect_error(FUZZ_IR("1", "x86_64", "-c", "llc-22 -march=aarch64"), 2,
+                 "does not compile for x86_64");
+    expect_error(FUZZ_IR("1", "x86_64", "-c", "llc-22 -march=x86"), 2,
+                 "does not compile for x86_64");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -148,6 +160,7 @@ int main(void)
         PROGRAM_TEST(versions_agree_on_odd_types_and_differ_on_half),
         PROGRAM_TEST(suites_share_a_folder_and_a_baseline),
         PROGRAM_TEST(a_side_must_take_the_suites_language),
+        PROGRAM_TEST(march_chooses_the_target),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

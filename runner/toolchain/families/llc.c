@@ -8,16 +8,34 @@
 /* The one version that reads `ptr` only on request. */
 enum { TYPED_POINTERS_VERSION = 14 };
 
-/* The user's -mtriple, or NULL. */
-static const char *chosen_triple(const char *const *words)
+/* The user's value for the option, or NULL. */
+static const char *chosen(const char *const *words, const char *name)
 {
     for (; *words != NULL; words++) {
         const char *option = *words + strspn(*words, "-");
 
-        if (option > *words && g_str_has_prefix(option, "mtriple"))
+        if (option > *words && g_str_has_prefix(option, name))
             return strchr(option, '=') ? strchr(option, '=') + 1 : words[1];
     }
     return NULL;
+}
+
+/* -march replaces the triple's architecture, and has names of its own for some. */
+static bool names_architecture_of(const char *march, const Target *target)
+{
+    static const struct {
+        const char *march, *triples;
+    } NAMES[] = {
+        {"x86-64", "x86_64-*"}, {"x86", "i?86-*"},        {"arm64", "aarch64-*"},
+        {"arm", "arm*"},        {"thumb", "arm*"},        {"systemz", "s390x-*"},
+        {"ppc32", "powerpc-*"}, {"ppc64", "powerpc64-*"}, {"ppc64le", "powerpc64le-*"},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(NAMES); i++)
+        if (g_str_equal(march, NAMES[i].march))
+            return g_pattern_match_simple(NAMES[i].triples, target->triple);
+    /* An unlisted triple may spell its architecture in yet another way. */
+    return g_str_has_prefix(target->triple, march) || target_find(target->name) == NULL;
 }
 
 /* llc's default processor for these triples has no floating point. It would pass floats in general
@@ -37,13 +55,15 @@ static void add_float_unit(Arena *arena, const Target *target, Side *side)
 static bool aim_llc(Host *host, Arena *arena, const Target *target, Side *side, bool *serves,
                     GError **error)
 {
-    const char *triple = chosen_triple(side->words);
+    const char *triple = chosen(side->words, "mtriple"), *march = chosen(side->words, "march");
 
     (void)host, (void)error;
-    side->is_multi_target = triple == NULL;
+    side->is_multi_target = triple == NULL && march == NULL;
     if (triple == NULL)
         side_add_words(arena, side, ARGV(JOIN(arena, "-mtriple=", target->triple)));
-    else
+    if (march != NULL)
+        *serves = names_architecture_of(march, target);
+    else if (triple != NULL)
         *serves = triple_has_architecture_of(triple, target);
     add_float_unit(arena, target, side);
     if (strtoul(side->version + strlen(side->family->name), NULL, 10) == TYPED_POINTERS_VERSION &&
