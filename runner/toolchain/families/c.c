@@ -90,13 +90,23 @@ static bool chooses_code_model(const Side *side)
     for (const char *const *word = side->words; *word != NULL; word++)
         if (g_ascii_strncasecmp(*word, "-fpi", strlen("-fpi")) == 0)
             return true;
-    return false;
+    /* -fPIC may also come from a wrapper or a file of flags. */
+    return strstr(side->macros, "#define __PIC__ ") != NULL &&
+           strstr(side->macros, "#define __PIE__ ") == NULL;
+}
+
+/* -fno-pie cancels an earlier -fPIC, and its code cannot go into the position-independent program
+ * that most compilers link by default. */
+static bool takes_no_pie(const Side *side)
+{
+    return !chooses_code_model(side) &&
+           (g_strv_contains(side->link, "-no-pie") || g_strv_contains(side->link, "-static"));
 }
 
 static void add_shared_flags(Words *command, const Side *side)
 {
     WORDS_ADD(command, "-w", "-fno-asynchronous-unwind-tables");
-    if (!chooses_code_model(side))
+    if (takes_no_pie(side))
         WORDS_ADD(command, "-fno-pie");
 }
 
@@ -138,7 +148,7 @@ static const Selector CLANG_SELECTORS[] = {
 /* GlobalISel gives up on x86-64's GOT, so a reproducer needs the code model of the batch. */
 static void prepare_selector(Arena *arena, Side *side)
 {
-    if (side->selector == &CLANG_SELECTORS[0] && !chooses_code_model(side))
+    if (side->selector == &CLANG_SELECTORS[0] && takes_no_pie(side))
         side_add_words(arena, side, ARGV("-fno-pie"));
 }
 
