@@ -254,6 +254,10 @@ bool side_identify(Host *host, Arena *arena, const SideSpec *spec, Setting setti
                     "'%s' takes %s, which the suite '%s' is not written in (see --suite)",
                     spec->name, LANGUAGES[side->family->language].name, setting.suite->name);
     side->name = serves ? spec->name : NULL;
+    /* Batches are compiled with -w, and a reproducer must not fail where they did not. */
+    if (side->family->add_flags != NULL && !side->is_template &&
+        (any_word_has(side->words, "-Werror") || any_word_has(side->words, "-pedantic-errors")))
+        side_add_words(arena, side, ARGV("-w"));
     if (side_shares_names(side) && side->family->interposing_flag != NULL)
         side_add_words(arena, side, ARGV(side->family->interposing_flag));
     if (serves && side->emitter->needs_runtime && side->family->find_runtime != NULL &&
