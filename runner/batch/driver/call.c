@@ -52,11 +52,19 @@ static void crosscall_guard(Function *caller)
 }
 #endif
 
+/* MIPS, SPARC and Alpha have other numbers for these two than the host, which names them. */
+static int usual_number(int number)
+{
+    enum { USUAL_SIGBUS = 7, USUAL_SIGSYS = 31 };
+
+    return number == SIGBUS ? USUAL_SIGBUS : number == SIGSYS ? USUAL_SIGSYS : number;
+}
+
 static void on_crash(int number)
 {
     if (is_calling)
         abandon_call((Ending){false, number == SIGILL ? SYMPTOM_ILLEGAL_INSTRUCTION : SYMPTOM_CRASH,
-                              number, NULL});
+                              usual_number(number), NULL});
     signal(number, SIG_DFL);
     raise(number);
 }
