@@ -36,8 +36,18 @@ static const char *architecture_macro(Arena *arena, const char *macros, const ch
 }
 
 /* qemu names a few architectures otherwise than triples do. */
-static const char *emulator_of(Arena *arena, const char *architecture, bool is_big_endian)
+static const char *emulator_of(Arena *arena, const char *architecture, const char *macros)
 {
+    bool is_big_endian = macros_say_big_endian(arena, macros);
+    const char *mips_abi = macro_value(arena, macros, "_MIPS_SIM");
+
+    /* There is one for each ABI, whatever the revision of the processor. */
+    if (mips_abi != NULL)
+        return JOIN(arena, "qemu-mips",
+                    g_str_equal(mips_abi, "_ABI64")    ? "64"
+                    : g_str_equal(mips_abi, "_ABIN32") ? "n32"
+                                                       : "",
+                    is_big_endian ? "" : "el");
     if (g_str_has_prefix(architecture, "powerpc"))
         return arena_printf(arena, "qemu-ppc%s", architecture + strlen("powerpc"));
     if (g_str_has_prefix(architecture, "arm"))
@@ -78,7 +88,7 @@ static Target facts_of(Arena *arena, const char *triple, const char *macros)
         .triple = g_intern_string(triple),
         .machine = g_intern_string(architecture),
         .macro = g_intern_string(architecture_macro(arena, macros, architecture)),
-        .emulator = g_intern_string(emulator_of(arena, architecture, is_big_endian)),
+        .emulator = g_intern_string(emulator_of(arena, architecture, macros)),
         .variants = &BASE_VARIANT,
         .variant_count = 1,
         .lacks = lacking(arena, macros) | unmasked,
