@@ -225,6 +225,62 @@ TEST(llc_and_rustc_are_aimed_at_the_hard_float_abi)
     assert_null(strstr(ran.err, "refuses"));
 }
 
+/* Whether or not they can be linked here. */
+TEST(the_emulator_of_a_mips_triple_is_that_of_its_abi)
+{
+    static const char *const CASES[][2] = {{"mipsisa32r6el-linux-gnu", "runs: qemu-mipsel\n"},
+                                           {"mips64el-linux-gnuabin32", "runs: qemu-mipsn32el\n"},
+                                           {"mipsisa64r6-linux-gnuabi64", "runs: qemu-mips64\n"}};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        const char *triple = CASES[i][0];
+        Ran ran = CROSSCALL("doctor", "--target", triple, "-c", "clang-22", "--link",
+                            format("%s=clang-22 --target=%s", triple, triple));
+
+        assert_contains(ran.out, CASES[i][1]);
+    }
+}
+
+/* As on MIPS, SIGBUS is 10 here, which the host calls SIGUSR1. */
+TEST(a_signal_is_named_whatever_its_number_on_the_target)
+{
+    write_file("bus.h",
+               "#define _GNU_SOURCE\n#include <signal.h>\n#undef SIGBUS\n#define SIGBUS 10\n");
+    write_file("cc", "#!/bin/sh\nsed '/_callee(/{n;s/{/{ raise(SIGBUS);/}' \"$1\" |\n" X86_GCC
+                     " -include bus.h -xc -c - -o \"$2\"\n");
+    Ran ran = CROSSCALL("explain", "int f(int)", "--target", "x86_64", "-c", "./cc {in} {obj}",
+                        "--link", "x86_64=" X86_GCC " -no-pie -include bus.h");
+
+    assert_contains(ran.out, "the call crashes (Bus error)");
+}
+
+TEST(a_link_command_may_make_a_position_independent_program)
+{
+    Ran ran = CHECK("struct s { long a[9]; } f(struct s);", "x86_64", "-c", X86_GCC " -O2", "-c",
+                    "clang", "--link", "x86_64=" X86_GCC);
+
+    assert_status(ran, 0);
+    assert_string_equal(member(ran.report, "skipped"), "[]");
+}
+
+TEST(a_code_model_that_a_wrapper_chooses_is_kept)
+{
+    write_file("cc", "#!/bin/sh\necho \"$*\" >>arguments\nexec " X86_GCC " -fPIC \"$@\"\n");
+    Ran ran = CHECK("int f(int);", "x86_64", "-c", "./cc");
+
+    assert_status(ran, 0);
+    assert_null(strstr(read_file("arguments"), "-fno-pie"));
+}
+
+TEST(warnings_do_not_stop_a_reproducer)
+{
+    Ran ran = CHECK("struct s { long a; } f(void);", "x86_64", "-c",
+                    X86_GCC " -Wall -Wextra -Werror -pedantic-errors -fpcc-struct-return");
+
+    ran = run_reproducer(only_finding(ran), NULL);
+    assert_status(ran, 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -245,6 +301,11 @@ int main(void)
         PROGRAM_TEST(a_choice_for_a_misspelt_target_is_pointed_out),
         PROGRAM_TEST(a_flag_that_only_looks_like_a_target_leaves_the_choice_open),
         PROGRAM_TEST(llc_and_rustc_are_aimed_at_the_hard_float_abi),
+        PROGRAM_TEST(the_emulator_of_a_mips_triple_is_that_of_its_abi),
+        PROGRAM_TEST(a_signal_is_named_whatever_its_number_on_the_target),
+        PROGRAM_TEST(a_link_command_may_make_a_position_independent_program),
+        PROGRAM_TEST(a_code_model_that_a_wrapper_chooses_is_kept),
+        PROGRAM_TEST(warnings_do_not_stop_a_reproducer),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
