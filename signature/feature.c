@@ -122,6 +122,14 @@ static const struct {
     {HAS(ALIGNED_POINTERS), HAS(POINTERS)},
 };
 
+FeatureSet features_founded(FeatureSet features)
+{
+    for (size_t i = 0; i < sizeof FOUNDATIONS / sizeof *FOUNDATIONS; i++)
+        if (FOUNDATIONS[i].need & ~features)
+            features &= ~FOUNDATIONS[i].any_of;
+    return features;
+}
+
 FeatureSet features_foundations(FeatureSet features)
 {
     FeatureSet foundations = 0;

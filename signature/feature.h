@@ -88,6 +88,8 @@ FeatureSet features_of_dialect(Dialect dialect);
 Dialect features_dialect(FeatureSet features);
 /* The more general features that these are forms of, or act on. */
 FeatureSet features_foundations(FeatureSet features);
+/* Without those that lack a foundation, and so can be in no type. */
+FeatureSet features_founded(FeatureSet features);
 /* `features` is not empty. */
 Feature features_commonest(FeatureSet features);
 Feature features_rarest(FeatureSet features);

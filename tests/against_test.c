@@ -31,6 +31,15 @@ TEST(a_change_on_which_the_abi_is_silent_blames_nobody)
     assert_string_equal(member(expect_change(ran, "silent", "[]"), "rule"), "null");
 }
 
+/* Both reject __bf16, but without optimisation clang 14 then crashes on a vector of them. */
+TEST(a_feature_is_not_lost_if_no_type_could_have_it)
+{
+    Ran ran = SHORT_FUZZ("1", "--guide", "none", "--no-reduce", "--against", "old", "-c",
+                         "old=clang-14 -O0", "-c", "new=clang-14 -O2");
+
+    assert_status(ran, 0);
+}
+
 TEST(a_shared_fault_hides_no_regression)
 {
     Ran ran = AGAINST("struct { enum { A } a, b; } f(long, long, long, long, long, __int128);"
@@ -125,6 +134,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         PROGRAM_TEST(a_change_is_a_fix_or_a_regression),
         PROGRAM_TEST(a_change_on_which_the_abi_is_silent_blames_nobody),
+        PROGRAM_TEST(a_feature_is_not_lost_if_no_type_could_have_it),
         PROGRAM_TEST(a_shared_fault_hides_no_regression),
         PROGRAM_TEST(a_new_crash_is_a_regression_and_a_shared_one_is_nothing),
         PROGRAM_TEST(a_new_rejection_is_a_regression_and_a_shared_one_is_a_skip),

@@ -10,7 +10,8 @@ static FeatureSet lost_by(const Platform *platform, const TargetRun *baseline, u
                      : platform->reference >= 0 ? platform->sides[platform->reference].accepted
                                                 : 0;
 
-    return had & side->emitter->features & ~side->accepted & ~platform->target->lacks;
+    return features_founded(had) & side->emitter->features & ~side->accepted &
+           ~platform->target->lacks;
 }
 
 /* Those that it takes to replay the baseline. */
