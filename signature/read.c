@@ -23,7 +23,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Unit, clang_disposeTranslationUnit)
 G_DEFINE_AUTO_CLEANUP_FREE_FUNC(CXIndex, clang_disposeIndex, NULL)
 
 /* `files` are CXUnsavedFile; the prelude is added to them. */
-static Unit *parse(CXIndex index, const Source *source, GArray *files)
+static Unit *parse(CXIndex index, const Source *source, GArray *files, GError **error)
 {
     /* What the sides accept is their business: libclang should read as much as it can.
      * -w would leave the warnings that are errors by default, such as K&R's implicit int. */
@@ -49,12 +49,21 @@ static Unit *parse(CXIndex index, const Source *source, GArray *files)
     /* An inline function's body may be where files of a joint unit conflict. */
     unsigned detail = source->is_joint ? CXTranslationUnit_DetailedPreprocessingRecord
                                        : CXTranslationUnit_SkipFunctionBodies;
+    Unit *unit = NULL;
 
     g_array_append_val(files, prelude);
-    return clang_parseTranslationUnit(index, source->path, (const char *const *)flags->pdata,
-                                      (int)flags->len, (struct CXUnsavedFile *)(void *)files->data,
-                                      files->len,
-                                      CXTranslationUnit_VisitImplicitAttributes | detail);
+    enum CXErrorCode code = clang_parseTranslationUnit2(
+        index, source->path, (const char *const *)flags->pdata, (int)flags->len,
+        (struct CXUnsavedFile *)(void *)files->data, files->len,
+        CXTranslationUnit_VisitImplicitAttributes | detail, &unit);
+
+    if (code != CXError_Success)
+        (void)FAIL(
+            error, ERROR_INPUT, "libclang cannot read %s%s", source->path,
+            code == CXError_Crashed
+                ? ": it crashes (look for invalid C, and for an expression that is thousands deep)"
+                : "");
+    return unit;
 }
 
 static bool check_diagnostics(Arena *arena, Unit *unit, GError **error)
@@ -378,11 +387,9 @@ static bool read_unit(Arena *arena, const Source *source, GArray *declarations, 
 
     g_auto(CXIndex) index = clang_createIndex(0, 0);
     g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(struct CXUnsavedFile));
-    g_autoptr(Unit) unit = parse(index, source, g_array_append_val(files, main_file));
+    g_autoptr(Unit) unit = parse(index, source, g_array_append_val(files, main_file), error);
 
-    if (unit == NULL)
-        return FAIL(error, ERROR_INPUT, "libclang cannot read %s", source->path);
-    if (!check_diagnostics(arena, unit, error))
+    if (unit == NULL || !check_diagnostics(arena, unit, error))
         return false;
     if (source->is_joint && read_hides_file(unit, source->named))
         return FAIL(error, ERROR_INPUT, "two of the files have one include guard");
@@ -405,10 +412,10 @@ static bool read_unit(Arena *arena, const Source *source, GArray *declarations, 
 
     if (amended_files->len == 0)
         return true;
-    g_autoptr(Unit) amended = parse(index, source, amended_files);
+    g_autoptr(Unit) amended = parse(index, source, amended_files, error);
 
     if (amended == NULL)
-        return FAIL(error, ERROR_INPUT, "libclang cannot read %s", source->path);
+        return false;
     questions_answer(questions, amended);
     read_types(&functions, slots, questions, g_array_set_size(declarations, first));
     return true;

@@ -1,19 +1,22 @@
 #include "signature/watch.h"
 
+#include <clang-c/Index.h>
 #include <glib/gstdio.h>
 #include <inttypes.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/resource.h>
 
 /* A large source gets the limits once more for each of these. */
 enum { SHARE_BYTES = 8 << 20 };
-enum { LOOKS_PER_S = 50 };
+enum { LOOKS_PER_S = 50, SPARE_STACK_BYTES = 256 << 10 };
 
 struct Watch {
     const Source *source;
     uint64_t peak_bytes_before;
     GAsyncQueue *stop;
     GThread *thread;
+    stack_t spare_stack, earlier_stack;
 };
 
 static ReadLimits read_limits;
@@ -21,6 +24,8 @@ static ReadLimits read_limits;
 void watch_set_limits(ReadLimits limits)
 {
     read_limits = limits;
+    /* A thread of its own would have no spare stack. */
+    g_setenv("LIBCLANG_NOTHREADS", "1", TRUE);
 }
 
 static uint64_t peak_bytes(void)
@@ -73,6 +78,20 @@ static void *keep_watch(void *data)
     return NULL;
 }
 
+/* libclang recovers from its crashes in a signal handler, which needs room if the stack is full. */
+static void lend_spare_stack(Watch *watch)
+{
+    struct sigaction recovery;
+
+    watch->spare_stack =
+        (stack_t){.ss_sp = g_malloc(SPARE_STACK_BYTES), .ss_size = SPARE_STACK_BYTES};
+    sigaltstack(&watch->spare_stack, &watch->earlier_stack);
+    clang_toggleCrashRecovery(1);
+    sigaction(SIGSEGV, NULL, &recovery);
+    recovery.sa_flags |= SA_ONSTACK;
+    sigaction(SIGSEGV, &recovery, NULL);
+}
+
 Watch *watch_start(const Source *source)
 {
     if (read_limits.give_up == NULL)
@@ -80,6 +99,7 @@ Watch *watch_start(const Source *source)
     Watch *watch = g_new(Watch, 1);
 
     *watch = (Watch){source, peak_bytes(), g_async_queue_new()};
+    lend_spare_stack(watch);
     watch->thread = g_thread_new("watch", keep_watch, watch);
     return watch;
 }
@@ -89,5 +109,7 @@ void watch_stop(Watch *watch)
     g_async_queue_push(watch->stop, watch);
     g_thread_join(watch->thread);
     g_async_queue_unref(watch->stop);
+    sigaltstack(&watch->earlier_stack, NULL);
+    g_free(watch->spare_stack.ss_sp);
     g_free(watch);
 }

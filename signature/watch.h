@@ -1,5 +1,5 @@
-/* Limits on the time and memory that reading one source may take. A few lines of macros can keep
- * libclang busy for ever, and it cannot be interrupted, so past a limit the program has to end. */
+/* Limits on the time, memory and stack that reading one source may take. A few lines of macros can
+ * keep libclang busy for ever, and it cannot be interrupted, so then the program has to end. */
 #pragma once
 
 #include "signature/read.h"
