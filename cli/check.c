@@ -1,3 +1,4 @@
+#include <glib/gstdio.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -80,6 +81,17 @@ static void drop_foreign_targets(GPtrArray *platforms, GPtrArray *cases, GPtrArr
     }
 }
 
+/* Each target and each compiler reads them again. Reading tells what is wrong with the others. */
+static bool are_rereadable(const char *const *paths, GError **error)
+{
+    for (GStatBuf status; *paths != NULL; paths++)
+        if (g_stat(*paths, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))
+            return FAIL(error, ERROR_INPUT,
+                        "%s is no regular file, and every compiler must read it: save it first",
+                        *paths);
+    return true;
+}
+
 static Status check(const Options *options, GError **error)
 {
     g_autoptr(Run) run = run_new();
@@ -89,6 +101,8 @@ static Status check(const Options *options, GError **error)
         g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     g_auto(Session) session = {NULL};
 
+    if (!are_rereadable(options->operands, error))
+        return STATUS_BAD_INPUT;
     if (!session_open(&session, options, &options->wishes, error))
         return STATUS_BROKEN;
     for (unsigned i = 0; i < session.platforms->len; i++) {

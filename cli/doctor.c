@@ -14,7 +14,7 @@ static void append_words(GString *out, const char *label, const char *const *wor
 static void append_side(GString *out, const Platform *platform, const Side *side)
 {
     FeatureSet lacking = features_of_dialect(DIALECT_ALL) & side->emitter->features &
-                         ~side->accepted & ~platform->target->lacks;
+                         ~features_founded(side->accepted) & ~platform->target->lacks;
 
     g_string_append_printf(out, "  %s: %s", side->name, side->version);
     for (const char *joint = "; lacks "; lacking != 0; lacking &= lacking - 1, joint = ", ")
@@ -142,11 +142,12 @@ static bool list_sides(GError **error)
         const char *program = newest_program(arena, family->name);
 
         program = require_program(program, NULL) ? program : family->program;
-        g_string_append_printf(out, "  %s: %s (Debian's package is %s)\n", program,
-                               family->is_built_in              ? "needs its library"
-                               : require_program(program, NULL) ? "found"
-                                                                : "not on PATH",
-                               family->package);
+        if (!family->is_built_in && require_program(program, NULL))
+            APPEND(out, "  ", program, ": found\n");
+        else
+            APPEND(out, "  ", program,
+                   family->is_built_in ? ": needs its library" : ": not on PATH",
+                   " (Debian's package is ", family->package, ")\n");
     }
     return write_output(out->str, error);
 }

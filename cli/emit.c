@@ -42,6 +42,9 @@ static bool choose_scope(const Options *options, Scope *scope, GError **error)
 
     if (target == NULL)
         return false;
+    if (target->is_spirv)
+        return FAIL(error, ERROR_INPUT, "a suite cannot run on %s: use `crosscall check`",
+                    target->name);
     for (unsigned i = 0; i < target->variant_count; i++) {
         *scope = (Scope){target, &target->variants[i]};
         if (options->variant == NULL || g_str_equal(scope->variant->name, options->variant))

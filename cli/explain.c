@@ -13,12 +13,15 @@ static bool read_typed(const Options *options, const Target *target, const char 
 {
     g_autoptr(Words) flags = words_new(options->header_flags);
     Options lenient = *options;
+    const char *last_line = strrchr(text, '\n') ? strrchr(text, '\n') : text;
+    /* The semicolon stays on the last line if it can, so that an error names a line of the text. */
+    bool needs_own_line = strpbrk(last_line, "/#") != NULL;
 
     WORDS_ADD(flags, "-ffreestanding", "-includestdalign.h", "-includestdarg.h",
               "-includestdbool.h", "-includestddef.h", "-includestdint.h");
     lenient.header_flags = words_argv(flags);
     return read_header(&lenient, target, "declarations",
-                       arena_printf(options->arena, "%s\n;\n", text), cases, error);
+                       JOIN(options->arena, text, needs_own_line ? "\n;" : ";"), cases, error);
 }
 
 /* What one default target has explained, another may lack: a convention, say. */

@@ -47,7 +47,10 @@ static void add_entries(Arena *arena, GOptionContext *context, const Command *co
         {OPTIONS_CAMPAIGN,
          {"time", 0, 0, ONE, &typed->time, "How long to run: 90s, 10m, 8h (default 60s)", "TIME"}},
         {OPTIONS_GENERATOR,
-         {"count", 0, 0, ONE, &typed->count, "How many signatures, for each target", "N"}},
+         {"count", 0, 0, ONE, &typed->count,
+          command->groups & OPTIONS_CAMPAIGN ? "How many signatures, for each target"
+                                             : "How many signatures",
+          "N"}},
         {OPTIONS_GENERATOR,
          {"seed", 0, 0, ONE, &typed->seed, "The same seed gives the same signatures", "S"}},
         {OPTIONS_GENERATOR,
@@ -86,7 +89,9 @@ static void add_entries(Arena *arena, GOptionContext *context, const Command *co
           "NAME"}},
         {OPTIONS_VARIANT,
          {"variant", 0, 0, ONE, &typed->variant,
-          "Without -c: the ABI's variant, such as avx or avx512", "NAME"}},
+          command->groups & OPTIONS_SIDES ? "Without -c: the ABI's variant, such as avx or avx512"
+                                          : "The ABI's variant, such as avx or avx512",
+          "NAME"}},
         {OPTIONS_SIDES,
          {"compiler", 'c', 0, MANY, &typed->compilers,
           command->groups & OPTIONS_VARIANT

@@ -3,6 +3,7 @@
 
 TEST(bad_usage_is_status_2)
 {
+    expect_error(CROSSCALL("explain", "void f(int"), 2, "declarations:1:11: error: expected ')'");
     expect_error(CROSSCALL("frob"), 2, "unknown command 'frob'");
     expect_error(CROSSCALL("fuzz", "--frob"), 2, "--frob");
     expect_error(CROSSCALL("fuzz", "--time", "soon"), 2, "--time takes a time");

@@ -141,6 +141,7 @@ TEST(what_cannot_be_emitted_is_said)
     expect_error(CROSSCALL("emit", "s.h", "--target", "x86_64", "--target", "aarch64"), 2,
                  "one target");
     assert_contains(emit_for("x86_64", "void a$b(int); void f(int);").err, "a$b is left out");
+    expect_error(emit_for("spirv64", "void f(int);"), 2, "a suite cannot run on spirv64");
     expect_error(emit_for("s390x", "void f(_BitInt(13));"), 3, "f is left out: its padding");
 }
 

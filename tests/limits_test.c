@@ -58,6 +58,23 @@ TEST(reading_stops_at_the_limit_on_memory)
     assert_string_equal(run_shell("ls -A tmp"), "");
 }
 
+TEST(an_expression_that_overflows_libclangs_stack_is_bad_input)
+{
+    g_autofree char *operators = g_strnfill(200000, '~');
+
+    write_file("deep.h", format("enum { A = %s1 };\nvoid f(void);\n", operators));
+    /* libclang frees nothing after a crash. */
+    expect_error(run_program(ARGV("env", "LSAN_OPTIONS=detect_leaks=0", CROSSCALL_PROGRAM,
+                                  "explain", "deep.h")),
+                 2, "libclang cannot read deep.h: it crashes");
+}
+
+TEST(check_refuses_a_header_that_can_be_read_only_once)
+{
+    run_shell("mkfifo pipe.h");
+    expect_error(CROSSCALL("check", "pipe.h", "-c", "tcc"), 2, "pipe.h is no regular file");
+}
+
 static char *last_words;
 
 static void end_the_pipe(const char *message)
@@ -260,6 +277,8 @@ int main(void)
         PROGRAM_TEST(each_limit_is_named),
         PROGRAM_TEST(reading_stops_at_the_limit_on_memory),
         PROGRAM_TEST(reading_stops_at_the_limit_on_time),
+        PROGRAM_TEST(an_expression_that_overflows_libclangs_stack_is_bad_input),
+        PROGRAM_TEST(check_refuses_a_header_that_can_be_read_only_once),
         PROGRAM_TEST(depth_does_not_depend_on_what_was_read_before),
         PROGRAM_TEST(shared_types_do_not_expand_in_any_command),
         PROGRAM_TEST(nested_arrays_and_pointers_do_not_expand),
