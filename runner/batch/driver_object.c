@@ -8,12 +8,26 @@
 /* Paths and texts in turn, then NULL. The build embeds them. */
 extern const char *const DRIVER_FILES[];
 
+/* Of the members of the driver's Probe, for every ABI's probe.s. */
+static void emit_probe_offsets(GString *text)
+{
+    emit(text, ".set PROBE_CALLEE, 0");
+    emit(text, ".set PROBE_HOOK, 8");
+    emit(text, ".set PROBE_STACK, 16");
+    emit(text, ".set PROBE_STACK_BYTES, 24");
+    emit(text, ".set PROBE_PHASE, 32");
+    emit(text, ".set PROBE_VECTOR_BYTES, 40");
+    emit(text, ".set PROBE_TO_LOAD, 64");
+    emit(text, ".set PROBE_SAVED, PROBE_TO_LOAD + %d", IMAGE_BYTES);
+}
+
 static char *runtime_assembly(const Target *target)
 {
     GString *text = g_string_new(NULL);
 
     abi_emit_prelude(text);
     abi_emit_runtime(text, target, CONVENTION_FEATURES);
+    emit_probe_offsets(text);
     for (Convention convention = 0; convention < CONVENTION_COUNT; convention++)
         if (target_has_convention(target, convention))
             g_string_append(text, target_abi(target, convention)->probe);

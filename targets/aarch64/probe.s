@@ -1,13 +1,6 @@
 // A caller and a callee that take every argument register from `crosscall_probe`, and leave
-// every one there. The driver's Probe gives its layout, and target.c that of an image.
+// every one there. The PROBE_ offsets come with the driver, and target.c has those of an image.
 
-	.set CALLEE, 0
-	.set HOOK, 8
-	.set STACK, 16
-	.set STACK_BYTES, 24
-	.set PHASE, 32
-	.set TO_LOAD, 64
-	.set SAVED, 64 + 1024
 	.set VECTORS, 128
 
 // Leaves the address of the Probe in x16.
@@ -24,29 +17,29 @@
 crosscall_probe_call:
 	mov x17, x30
 	address x16, crosscall_probe
-	ldp x11, x12, [x16, #STACK_BYTES]	// and PHASE
+	ldp x11, x12, [x16, #PROBE_STACK_BYTES]	// and PROBE_PHASE
 	sub x9, sp, x11
 	sub x9, x9, #64
 	and x9, x9, #-4096
 	add x9, x9, x12
 	bl crosscall_enter
-	ldp x9, x11, [x16, #STACK]		// and STACK_BYTES
+	ldp x9, x11, [x16, #PROBE_STACK]		// and PROBE_STACK_BYTES
 	mov x10, sp
 	bl crosscall_copy
-	move_image ldr, TO_LOAD
-	ldr x16, [x16, #CALLEE]
+	move_image ldr, PROBE_TO_LOAD
+	ldr x16, [x16, #PROBE_CALLEE]
 	blr x16
-	move_image str, SAVED
+	move_image str, PROBE_SAVED
 	b crosscall_leave
 
 	.globl crosscall_probe_callee
 crosscall_probe_callee:
-	move_image str, SAVED
+	move_image str, PROBE_SAVED
 	mov x9, sp
-	str x9, [x16, #STACK]
+	str x9, [x16, #PROBE_STACK]
 	str x30, [sp, #-16]!
-	ldr x16, [x16, #HOOK]
+	ldr x16, [x16, #PROBE_HOOK]
 	blr x16
 	ldr x30, [sp], #16
-	move_image ldr, TO_LOAD
+	move_image ldr, PROBE_TO_LOAD
 	ret

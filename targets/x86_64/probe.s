@@ -1,22 +1,14 @@
 # A caller and a callee that take every argument register from `crosscall_probe`, and leave
-# every one there. The driver's Probe gives its layout, and target.c that of an image.
+# every one there. The PROBE_ offsets come with the driver, and target.c has those of an image.
 
-	.set CALLEE, crosscall_probe + 0
-	.set HOOK, crosscall_probe + 8
-	.set STACK, crosscall_probe + 16
-	.set STACK_BYTES, crosscall_probe + 24
-	.set PHASE, crosscall_probe + 32
-	.set VECTOR_BYTES, crosscall_probe + 40
-	.set TO_LOAD, crosscall_probe + 64
-	.set SAVED, crosscall_probe + 64 + 1024
 	.set VECTORS, 128
 	.set X87, 640
 
 	.macro move instruction, reg, offset, loading
 	.if \loading
-	\instruction TO_LOAD + \offset(%rip), %\reg
+	\instruction crosscall_probe+PROBE_TO_LOAD + \offset(%rip), %\reg
 	.else
-	\instruction %\reg, SAVED + \offset(%rip)
+	\instruction %\reg, crosscall_probe+PROBE_SAVED + \offset(%rip)
 	.endif
 	.endm
 
@@ -32,7 +24,7 @@
 	move movq, \reg, at, \loading
 	.set at, at + 8
 	.endr
-	cmpq $32, VECTOR_BYTES(%rip)
+	cmpq $32, crosscall_probe+PROBE_VECTOR_BYTES(%rip)
 	je 2f
 	ja 3f
 	move_vectors movups, xmm, \loading
@@ -46,20 +38,20 @@
 	.globl crosscall_probe_call
 crosscall_probe_call:
 	movq %rsp, crosscall_entry_sp(%rip)
-	subq STACK_BYTES(%rip), %rsp
+	subq crosscall_probe+PROBE_STACK_BYTES(%rip), %rsp
 	subq $64, %rsp
 	andq $-4096, %rsp
-	addq PHASE(%rip), %rsp
-	movq STACK(%rip), %rsi
+	addq crosscall_probe+PROBE_PHASE(%rip), %rsp
+	movq crosscall_probe+PROBE_STACK(%rip), %rsi
 	movq %rsp, %rdi
-	movq STACK_BYTES(%rip), %rcx
+	movq crosscall_probe+PROBE_STACK_BYTES(%rip), %rcx
 	rep movsb
 	move_image 1
 	movb $8, %al
-	call *CALLEE(%rip)
+	call *crosscall_probe+PROBE_CALLEE(%rip)
 	move_image 0
-	fstpt SAVED + X87(%rip)
-	fstpt SAVED + X87 + 16(%rip)
+	fstpt crosscall_probe+PROBE_SAVED + X87(%rip)
+	fstpt crosscall_probe+PROBE_SAVED + X87 + 16(%rip)
 	fninit
 	movq crosscall_entry_sp(%rip), %rsp
 	ret
@@ -68,13 +60,13 @@ crosscall_probe_call:
 crosscall_probe_callee:
 	move_image 0
 	leaq 8(%rsp), %rax
-	movq %rax, STACK(%rip)
+	movq %rax, crosscall_probe+PROBE_STACK(%rip)
 	pushq %rbp
 	movq %rsp, %rbp
 	andq $-16, %rsp
-	call *HOOK(%rip)
+	call *crosscall_probe+PROBE_HOOK(%rip)
 	leave
-	fldt TO_LOAD + X87 + 16(%rip)
-	fldt TO_LOAD + X87(%rip)
+	fldt crosscall_probe+PROBE_TO_LOAD + X87 + 16(%rip)
+	fldt crosscall_probe+PROBE_TO_LOAD + X87(%rip)
 	move_image 1
 	ret

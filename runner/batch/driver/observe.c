@@ -25,7 +25,7 @@ enum {
     WORD = sizeof(uintptr_t),
 };
 
-/* Shared with the target's probe.s. */
+/* Shared with the target's probe.s, through the offsets in driver_object.c. */
 typedef struct {
     Function *callee;
     Function *hook;
